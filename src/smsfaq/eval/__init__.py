@@ -1,0 +1,1 @@
+"""Metrics, FIRE run files and the report."""

@@ -1,0 +1,1 @@
+"""From FAQ files to a stored index."""

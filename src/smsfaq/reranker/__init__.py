@@ -1,0 +1,1 @@
+"""Pair features, learners, calibration and rejection."""

@@ -1,0 +1,1 @@
+"""Tokens, word forms and the SMS normaliser."""
