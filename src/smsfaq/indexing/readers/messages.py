@@ -1,0 +1,64 @@
+"""Reads labelled messages."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from smsfaq.errors import InputError
+from smsfaq.indexing.readers.fire import LANGUAGE_TAGS
+from smsfaq.indexing.readers.header import looks_like_names, missing_column
+from smsfaq.indexing.readers.names import MATCHES, MESSAGE_ID, TEXT, Field
+from smsfaq.indexing.readers.options import DEFAULT_OPTIONS, ReadOptions
+from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, Row
+from smsfaq.indexing.readers.table import Layout, is_prose, read_table
+from smsfaq.indexing.records import LabelledMessage
+
+# A CSV export puts an apostrophe before what a spreadsheet would run as a formula.
+_FORMULA_GUARD = re.compile(r"\A'(?='*[=+\-@\t\n])")
+_LABEL_SEPARATOR = re.compile(f"[,\n{ITEM_SEPARATOR}]")
+
+
+def read_messages(
+    path: Path, language: str = "en", options: ReadOptions = DEFAULT_OPTIONS
+) -> list[LabelledMessage]:
+    """The messages of a file, in order. `language`, the FAQ's, picks among FIRE's labels."""
+    tag = LANGUAGE_TAGS.get(re.split("[-_]", language.lower())[0], "")
+    matches_field = replace(MATCHES, names=f"{MATCHES.names} {tag}")
+    layout = Layout(
+        (TEXT, matches_field, MESSAGE_ID),
+        _guess_fields,
+        "Name them text and matches in a header, or give --text-column and --matches-column.",
+    )
+    table = read_table(Path(path), layout, options)
+    if MATCHES.name not in table.columns:
+        problem = "no column of right entry ids was found"
+        raise missing_column(table.header or table.rows[0], MATCHES, problem)
+    columns = [table.values(field) for field in layout.fields]
+    if table.delimited:
+        columns = [[_FORMULA_GUARD.sub("", cell) for cell in column] for column in columns]
+    messages = []
+    for number, (row, text, labels, message_id) in enumerate(
+        zip(table.rows, *columns, strict=True), 1
+    ):
+        matches = _split_labels(labels)
+        if matches and not text:
+            raise InputError(f"{row.source} has a label and no text. Add it, or delete the row.")
+        text = text.replace(ITEM_SEPARATOR, "\n")
+        messages.append(LabelledMessage(message_id or str(number), text, matches))
+    return messages
+
+
+def _guess_fields(columns: list[list[str]]) -> tuple[Field, ...]:
+    first_row = Row("", [column[0] for column in columns])
+    if looks_like_names(first_row) and not any(" " in cell for cell in first_row.cells):
+        return ()
+    shapes: dict[tuple[bool, ...], tuple[Field, ...]] = {
+        (True, False): (TEXT, MATCHES),
+        (False, True, False): (MESSAGE_ID, TEXT, MATCHES),
+    }
+    return shapes.get(tuple(map(is_prose, columns)), ())
+
+
+def _split_labels(labels: str) -> tuple[str, ...]:
+    ids = (label.strip() for label in _LABEL_SEPARATOR.split(labels))
+    return tuple(dict.fromkeys(label for label in ids if label and label.upper() != "NONE"))

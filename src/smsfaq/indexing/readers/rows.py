@@ -1,0 +1,46 @@
+"""The one shape that every format is brought to: sheets of rows of text."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+logger = logging.getLogger(__name__)
+
+ITEM_SEPARATOR = "\0"
+"""Joins a list, such as several wordings, into one cell. No text that is read can hold it."""
+
+
+class Row(NamedTuple):
+    """Cells without the space around them, and their place, such as `faq.csv, row 7`."""
+
+    source: str
+    cells: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """Rows that are not empty. Where the format itself names the columns, `header` is set."""
+
+    rows: list[Row]
+    header: Row | None = None
+    name: str = ""
+    delimited: bool = False
+
+
+def name_key(name: str) -> str:
+    """A column name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold()) or name
+
+
+def quoted(text: str) -> str:
+    """The start of a value, fit for a one-line message."""
+    return repr(text if len(text) <= 40 else text[:40] + "…")
+
+
+def warn_about(sources: Sequence[str], problem: str) -> None:
+    """Give one warning for all the rows that share a problem."""
+    if sources:
+        others = f" (and {len(sources) - 1} more)" if len(sources) > 1 else ""
+        logger.warning("%s%s: %s", sources[0], others, problem)

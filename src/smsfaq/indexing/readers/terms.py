@@ -1,0 +1,29 @@
+"""Reads the user's own abbreviations."""
+
+from pathlib import Path
+
+from smsfaq.errors import InputError
+from smsfaq.indexing.readers.names import MEANING, SHORT_FORM
+from smsfaq.indexing.readers.options import DEFAULT_OPTIONS, ReadOptions
+from smsfaq.indexing.readers.rows import ITEM_SEPARATOR
+from smsfaq.indexing.readers.table import Layout, read_table
+
+_LAYOUT = Layout(
+    (SHORT_FORM, MEANING),
+    lambda columns: (SHORT_FORM, MEANING) if len(columns) == 2 else (),
+    "Use two columns, or name two of them 'short form' and 'meaning' in a header.",
+)
+
+
+def read_terms(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> dict[str, tuple[str, ...]]:
+    """Each short form, in lower case, with its meanings in the order of the file."""
+    table = read_table(Path(path), _LAYOUT, options)
+    terms: dict[str, dict[str, None]] = {}
+    for row, short_form, meanings in zip(
+        table.rows, table.values(SHORT_FORM), table.values(MEANING), strict=True
+    ):
+        if not short_form or not meanings:
+            raise InputError(f"{row.source} needs both a short form and a meaning. Add the other.")
+        readings = terms.setdefault(short_form.lower(), {})
+        readings.update(dict.fromkeys(meanings.split(ITEM_SEPARATOR)))
+    return {short_form: tuple(readings) for short_form, readings in terms.items()}
