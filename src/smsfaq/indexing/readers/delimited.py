@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from smsfaq.errors import InputError
+from smsfaq.indexing.readers.limits import MAX_COLUMNS
 from smsfaq.indexing.readers.rows import Row, Sheet, warn_about
 
 _SEPARATOR_LINE = re.compile(r'\A"?sep=([^\n" ])"?[,;\t ]*(?=\n)', re.IGNORECASE)
@@ -75,6 +76,8 @@ def _rows(text: str, path: Path, separator: str, *, quoting: bool) -> Iterator[R
     try:
         for raw_cells in reader:
             cells = [cell.strip() for cell in raw_cells]
+            if any(cells[MAX_COLUMNS:]):
+                raise InputError(f"{source()} has over {MAX_COLUMNS:,} cells. Split it into rows.")
             if any(cells):
                 yield Row(source(), cells)
             number, line = number + 1, reader.line_num + 1

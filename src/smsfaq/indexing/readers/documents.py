@@ -16,7 +16,7 @@ _name_key = lru_cache(maxsize=MAX_COLUMNS)(name_key)
 
 def tree_to_sheet(tree: Tree, path: Path, record_keys: Collection[str]) -> Sheet:
     """A mapping with one of `record_keys` is a record, however deep it is wrapped."""
-    items = known_export(tree) or [*_records(tree, record_keys)] or _unnamed_items(tree)
+    items = known_export(tree) or [*_records(tree, record_keys)] or _unnamed_items(tree, path)
     named = any(isinstance(item, Branch) for item in items)
     columns: dict[str, int] = {}
     header: list[str] = []
@@ -70,13 +70,21 @@ def _is_text(tree: Tree) -> bool:
     return all(isinstance(item, str) for item in (tree if isinstance(tree, list) else [tree]))
 
 
-def _unnamed_items(tree: Tree) -> list[Tree]:
-    """With no known key to go by: the longest list, or a flat mapping as rows of two cells."""
+def _unnamed_items(tree: Tree, path: Path) -> list[Tree]:
+    """With no known key to go by: the items of the lists, or a flat mapping as rows of two."""
     if not isinstance(tree, Branch):
         return tree if isinstance(tree, list) else [tree]
-    if all(map(_is_text, tree.values())):
+    groups = [_unnamed_items(item, path) for item in tree.values() if not _is_text(item)]
+    if not groups:
         return [[key, value] for key, value in tree.items()]
-    return max((_unnamed_items(item) for item in tree.values() if not _is_text(item)), key=len)
+    if named := [group for group in groups if any(isinstance(item, Branch) for item in group)]:
+        return [item for group in named for item in group]
+    if len(groups) > 1:
+        raise InputError(
+            f"{path}: cannot tell which part holds the rows. "
+            "Use one list of items with keys, such as question and answer."
+        )
+    return groups[0]
 
 
 def _flatten(record: Branch, prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -89,10 +97,12 @@ def _flatten(record: Branch, prefix: str = "") -> Iterator[tuple[str, str]]:
 
 def _text(tree: Tree) -> str:
     if isinstance(tree, str):
-        return tree.replace(ITEM_SEPARATOR, "").replace("\ufeff", "").strip()
+        # An escape can spell half an emoji, which no encoding could store.
+        text = tree.encode(errors="replace").decode()
+        return text.replace(ITEM_SEPARATOR, "").replace("\ufeff", "").strip()
     if isinstance(tree, list):
         return ITEM_SEPARATOR.join(filter(None, map(_text, tree)))
     if "text" in tree:
         return _text(tree["text"])
     # In a YAML list, "- Note: closed" is a mapping that was meant as text.
-    return ", ".join(f"{key}: {_text(value)}" for key, value in tree.items())
+    return ", ".join(f"{_text(key)}: {_text(value)}" for key, value in tree.items())

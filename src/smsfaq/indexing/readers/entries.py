@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -56,7 +57,13 @@ def _is_distinctive(answer: str) -> bool:
 
 def _first_wording(row: FaqRow) -> str:
     """First in the alphabet, so that the order of the rows does not matter."""
-    return min([" ".join(text.casefold().split()).rstrip("?.! ") for text in row.wordings] or [""])
+    return min(map(_comparable, row.wordings), default="")
+
+
+def _comparable(wording: str) -> str:
+    """Without what an editor may change unasked: case, spacing, curly marks, Unicode form."""
+    text = unicodedata.normalize("NFKC", wording).casefold().replace("’", "'")
+    return " ".join(text.split()).rstrip("?.! ")
 
 
 def _merge(rows: list[FaqRow]) -> FaqRow:

@@ -37,11 +37,13 @@ def _first_text(tree: "Tree | None") -> str:
 
 
 def _rasa_entries(tree: Tree) -> Iterator[Branch]:
-    """Rasa keeps questions and responses apart, often in two files; the intent's name joins them."""
+    """Rasa keeps questions and responses apart, often in two files; the intent joins them."""
     for document in _branches(tree):
-        for item in _branches(document.get("nlu")):
+        items = _branches(document.get("nlu"))
+        # Where there are faq/NAME intents, the others are steps of a dialogue.
+        for item in [item for item in items if "/" in item.get("intent", "")] or items:
             intent, examples = item.get("intent"), item.get("examples", "")
-            if isinstance(intent, str) and "/" in intent:
+            if isinstance(intent, str):
                 if not isinstance(examples, str):
                     examples = "\n".join(map(_first_text, _branches(examples)))
                 lines = _RASA_ENTITY.sub(r"\1", examples).split("\n")

@@ -1,11 +1,14 @@
 """From a path to bytes and text."""
 
+import logging
 from pathlib import Path
 
 import charset_normalizer
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.readers.limits import MAX_FILE_BYTES
+
+logger = logging.getLogger(__name__)
 
 # Left to choose among all encodings, the library reads £5 as Ł5.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -28,7 +31,7 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path, encoding: str | None = None) -> str:
     """The text of a file, with `\\n` line ends and no byte-order marks."""
     data = read_bytes(path)
-    text = _decode_as(data, encoding, path) if encoding else _decode(data)
+    text = _decode_as(data, encoding, path) if encoding else _decode(data, path)
     if text is None or "\0" in text:
         raise InputError(
             f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
@@ -37,12 +40,18 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decode(data: bytes) -> str | None:
+def _decode(data: bytes, path: Path) -> str | None:
     # Text messages look like noise to the library, so its limit on noise is lifted.
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
-    ).best()
-    return None if match is None else str(match)
+    )
+    # Its own ranking prefers Â½ to the ½ of valid UTF-8.
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if match is None:
+        return None
+    if match.encoding == "cp1252":
+        logger.warning("%s: read as Windows-1252. If letters look wrong, give --encoding.", path)
+    return str(match)
 
 
 def _decode_as(data: bytes, encoding: str, path: Path) -> str | None:

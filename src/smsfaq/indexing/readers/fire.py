@@ -39,7 +39,7 @@ def parse_fire(text: str, path: Path) -> Tree:
     except ParseError as error:
         raise InputError(
             f"{path}, line {error.position[0] + blank_lines}: this is not valid XML "
-            f"({error.msg.partition(':')[0]}). Close every tag, and write & as &amp; and < as &lt;."
+            f"({str(error).partition(':')[0]}). Close every tag, and write & as &amp; and < as &lt;."
         ) from error
     return [_record(element, lines[element]) for element in root]
 
@@ -47,8 +47,10 @@ def parse_fire(text: str, path: Path) -> Tree:
 def _record(element: Element, line: int) -> Branch:
     columns: dict[str, list[Tree]] = {name: [value] for name, value in element.attrib.items()}
     for child in element:
-        for column in list(child) if child.tag.upper() == "MATCHES" and len(child) else [child]:
+        is_labels = child.tag.upper() == "MATCHES" and not (child.text or "").strip()
+        for column in list(child) if is_labels else [child]:
+            name = f"{child.tag}.{column.tag}" if is_labels else column.tag
             # The organisers escaped some text twice.
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), "".join(column.itertext()))
-            columns.setdefault(column.tag, []).append(text)
+            columns.setdefault(name, []).append(text)
     return branch(columns.items(), line)

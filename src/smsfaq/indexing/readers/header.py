@@ -21,19 +21,24 @@ def find_header(rows: list[Row], fields: Sequence[Field], options: ReadOptions) 
     best, most = None, 0
     widest_above = 0
     for position, row in enumerate(rows[: _MAX_TITLE_ROWS + 1]):
-        named = _named_columns(row.cells, fields, options)
-        width = sum(map(bool, row.cells))
-        count = len(named)
-        if count == 1:
-            # One name alone may be data, such as the answer "A", or a title.
-            keys = {name_key(row.cells[column]) for column in next(iter(named.values()))}
-            is_own_name = bool(keys & {fields[0].name, name_key(fields[0].chosen(options) or "?")})
-            stands_out = width > widest_above and _is_exact(keys, fields, options)
-            count = is_own_name or (stands_out and looks_like_names(row))
-        if count > most:
+        count = len(_named_columns(row.cells, fields, options))
+        if count > most and _can_be_header(row, count, widest_above, fields, options):
             best, most = position, count
-        widest_above = max(widest_above, width)
+        widest_above = max(widest_above, sum(map(bool, row.cells)))
     return best
+
+
+def _can_be_header(
+    row: Row, named: int, widest_above: int, fields: Sequence[Field], options: ReadOptions
+) -> bool:
+    """Data can hold a name too, such as the answer "A" or the meaning "text"."""
+    keys = [name_key(cell) for cell in row.cells if cell]
+    sure = [field for field in fields if not field.keys(options).isdisjoint(keys)]
+    if len(sure) > 1 or keys == [fields[0].name]:
+        return True
+    if len(keys) <= widest_above:
+        return False
+    return fields[0] in sure or (named > 1 and looks_like_names(row))
 
 
 def looks_like_names(row: Row) -> bool:
@@ -65,22 +70,20 @@ def numbered_columns(fields: Sequence[Field], options: ReadOptions) -> Columns:
 
 def missing_column(row: Row, field: Field, problem: str, advice: str = "") -> InputError:
     """An error that shows the columns and the option that picks one."""
+    mend = f"Give the column's name or number with {field.flag}{advice}."
+    return column_error(row, problem, mend if field.has_option else "Keep one such column.")
+
+
+def column_error(row: Row, problem: str, mend: str) -> InputError:
+    """An error that shows the row that was taken for the header."""
     shown = ", ".join(quoted(cell) for cell in row.cells[:12])
-    return InputError(
-        f"{row.source}: {problem} among {shown}. "
-        f"Give the column's name or number with {field.flag}{advice}."
-    )
+    return InputError(f"{row.source}: {problem} among {shown}. {mend}")
 
 
 def _could_be_name(cell: str) -> bool:
     return (
         len(cell) < 60 and len(cell.split()) <= _MAX_NAME_WORDS and not re.search("[?？؟!]", cell)
     )
-
-
-def _is_exact(keys: set[str], fields: Sequence[Field], options: ReadOptions) -> bool:
-    names = (f"{f.names} {f.vague_names} {name_key(f.chosen(options) or '')}" for f in fields)
-    return not keys.isdisjoint(map(name_key, " ".join(names).split()))
 
 
 def _named_columns(

@@ -29,7 +29,7 @@ class _Heading(NamedTuple):
 def parse_markdown(text: str, path: Path) -> Sheet:
     """A row for each question heading; the section heading above it is its domain."""
     text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), text)
-    headings = _headings(text)
+    headings = _headings(text.replace("\N{NO-BREAK SPACE}", " "))
     if not headings:
         raise InputError(f"{path} has no headings. Write each question as '## When do you open?'.")
     levels = Counter(h.level for h in headings if h.asks) or Counter(h.level for h in headings)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.readers.fire import LANGUAGE_TAGS
-from smsfaq.indexing.readers.header import looks_like_names, missing_column
+from smsfaq.indexing.readers.header import looks_like_names
 from smsfaq.indexing.readers.names import MATCHES, MESSAGE_ID, TEXT, Field
 from smsfaq.indexing.readers.options import DEFAULT_OPTIONS, ReadOptions
-from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, Row
+from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, Row, warn_about
 from smsfaq.indexing.readers.table import Layout, is_prose, read_table
 from smsfaq.indexing.records import LabelledMessage
 
@@ -23,28 +23,31 @@ def read_messages(
 ) -> list[LabelledMessage]:
     """The messages of a file, in order. `language`, the FAQ's, picks among FIRE's labels."""
     tag = LANGUAGE_TAGS.get(re.split("[-_]", language.lower())[0], "")
-    matches_field = replace(MATCHES, names=f"{MATCHES.names} {tag}")
     layout = Layout(
-        (TEXT, matches_field, MESSAGE_ID),
+        (TEXT, replace(MATCHES, names=f"matches.{tag} {MATCHES.names}"), MESSAGE_ID),
         _guess_fields,
         "Name them text and matches in a header, or give --text-column and --matches-column.",
+        required=2,
     )
     table = read_table(Path(path), layout, options)
-    if MATCHES.name not in table.columns:
-        problem = "no column of right entry ids was found"
-        raise missing_column(table.header or table.rows[0], MATCHES, problem)
     columns = [table.values(field) for field in layout.fields]
     if table.delimited:
         columns = [[_FORMULA_GUARD.sub("", cell) for cell in column] for column in columns]
-    messages = []
+    messages, blank = [], []
     for number, (row, text, labels, message_id) in enumerate(
         zip(table.rows, *columns, strict=True), 1
     ):
         matches = _split_labels(labels)
         if matches and not text:
             raise InputError(f"{row.source} has a label and no text. Add it, or delete the row.")
-        text = text.replace(ITEM_SEPARATOR, "\n")
-        messages.append(LabelledMessage(message_id or str(number), text, matches))
+        if text:
+            text = text.replace(ITEM_SEPARATOR, "\n")
+            messages.append(LabelledMessage(message_id or str(number), text, matches))
+        else:
+            blank.append(row.source)
+    if not messages:
+        raise InputError(f"{path}: no row has any text. Fill it in, or give --text-column.")
+    warn_about(blank, "skipped: it has no text.")
     return messages
 
 

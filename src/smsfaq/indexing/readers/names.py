@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from smsfaq.indexing.readers.options import ReadOptions
+from smsfaq.indexing.readers.rows import name_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,14 @@ class Field:
     @property
     def flag(self) -> str:
         return f"--{self.name}-column"
+
+    @property
+    def has_option(self) -> bool:
+        return hasattr(ReadOptions, f"{self.name}_column")
+
+    def keys(self, options: ReadOptions) -> set[str]:
+        """The names that surely mean this field."""
+        return {name_key(name) for name in [*self.names.split(), self.chosen(options)] if name}
 
     def chosen(self, options: ReadOptions) -> str | None:
         """The column that the user named for this field."""
@@ -65,12 +74,12 @@ MESSAGE_ID = Field("id", "id smsqueryid smsid messageid queryid")
 SHORT_FORM = Field(
     "short form",
     "shortform short abbreviation abbreviations abbrev abbr acronym term terms slang",
-    "word sms from",
+    "word from",
 )
 MEANING = Field(
     "meaning",
     "meaning meanings expansion longform long fullform full standsfor replacement definition",
-    "reading english text to",
+    "reading english to description explanation",
 )
 
 BYSTANDERS = re.compile(

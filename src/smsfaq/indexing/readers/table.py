@@ -9,6 +9,7 @@ from smsfaq.errors import InputError
 from smsfaq.indexing.readers.formats import only_sheet, read_sheets
 from smsfaq.indexing.readers.header import (
     Columns,
+    column_error,
     find_header,
     header_columns,
     looks_like_names,
@@ -17,20 +18,22 @@ from smsfaq.indexing.readers.header import (
 )
 from smsfaq.indexing.readers.names import Field
 from smsfaq.indexing.readers.options import ReadOptions
-from smsfaq.indexing.readers.rows import Row, Sheet, name_key, quoted, warn_about
+from smsfaq.indexing.readers.rows import Row, Sheet, warn_about
 
 _SAMPLE_ROWS = 200
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """The columns of one kind of file. The first field is required."""
+    """The columns of one kind of file."""
 
     fields: tuple[Field, ...]
     guess: Callable[[list[list[str]]], tuple[Field, ...]]
     """Given the columns of a file with no header, their fields; none if that is unclear."""
     unclear: str
     """The mend for a file whose columns cannot be told."""
+    required: int = 1
+    """How many of the first fields a file must have."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +56,7 @@ class Table:
 def read_table(path: Path, layout: Layout, options: ReadOptions) -> Table:
     """Read a file in any format and find the layout's fields in it."""
     main = layout.fields[0]
-    record_keys = {name_key(name) for name in [main.chosen(options) or "", *main.names.split()]}
-    sheet = _choose_sheet(read_sheets(path, options, record_keys - {""}), path, layout, options)
+    sheet = _choose_sheet(read_sheets(path, options, main.keys(options)), path, layout, options)
     header, rows = sheet.header, sheet.rows
     if header is None and (position := find_header(rows, layout.fields, options)) is not None:
         header = rows[position]
@@ -68,8 +70,8 @@ def read_table(path: Path, layout: Layout, options: ReadOptions) -> Table:
     else:
         rows = _without_title(rows)
         columns = _headless_columns(rows, layout, options)
-    if main.name not in columns:
-        raise InputError(_unclear(header or rows[0], layout))
+    if not all(field.name in columns for field in layout.fields[: layout.required]):
+        raise column_error(header or rows[0], "cannot tell which column is which", layout.unclear)
     width = max(len(row.cells) for row in [header or rows[0], *rows])
     for field in layout.fields:
         if (last := max(columns.get(field.name, [0]))) >= width:
@@ -126,24 +128,20 @@ def _headless_columns(rows: list[Row], layout: Layout, options: ReadOptions) -> 
     }
 
 
-def _unclear(row: Row, layout: Layout) -> str:
-    shown = ", ".join(quoted(cell) for cell in row.cells[:12])
-    return f"{row.source}: cannot tell which column is which among {shown}. {layout.unclear}"
-
-
 def _check_widths(rows: list[Row], header: Row | None) -> None:
     """A separator or line break outside quotation marks shows as a row of another width."""
     usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    width = len(header.cells) if header else usual
+    width = max(end for end, name in enumerate(header.cells, 1) if name) if header else usual
+    padded = max(usual, len(header.cells) if header else 0)
     for source, cells in rows:
-        if len(cells) > width and (
-            any(cells[width:]) or (len(cells) > usual and cells[width - 1] and width > 2)
-        ):
+        # Even an empty last cell may have been pushed out by a comma further left.
+        if any(cells[width:]) or (len(cells) > padded and cells[width - 1]):
             raise InputError(
                 f"{source} has {len(cells)} cells where {width} are expected. Put quotation "
                 "marks around text that holds the separator, or name every column in a header."
             )
+    shortest = min(width, max(usual, 2))
     warn_about(
-        [source for source, cells in rows if len(cells) < min(width, max(usual, 2))],
+        [source for source, cells in rows if len(cells) < shortest],
         "has fewer cells than expected. If it continues the row above, put that text in quotes.",
     )

@@ -1,5 +1,6 @@
 """Reads the user's own abbreviations."""
 
+import unicodedata
 from pathlib import Path
 
 from smsfaq.errors import InputError
@@ -12,6 +13,7 @@ _LAYOUT = Layout(
     (SHORT_FORM, MEANING),
     lambda columns: (SHORT_FORM, MEANING) if len(columns) == 2 else (),
     "Use two columns, or name two of them 'short form' and 'meaning' in a header.",
+    required=2,
 )
 
 
@@ -24,6 +26,6 @@ def read_terms(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> dict[str, 
     ):
         if not short_form or not meanings:
             raise InputError(f"{row.source} needs both a short form and a meaning. Add the other.")
-        readings = terms.setdefault(short_form.lower(), {})
+        readings = terms.setdefault(unicodedata.normalize("NFKC", short_form).lower(), {})
         readings.update(dict.fromkeys(meanings.split(ITEM_SEPARATOR)))
     return {short_form: tuple(readings) for short_form, readings in terms.items()}

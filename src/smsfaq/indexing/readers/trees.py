@@ -69,8 +69,7 @@ def _json_tree(value: object, line: int | None = None, depth: int = 0) -> Tree:
         raise RecursionError
     match value:
         case str():
-            # An escape can spell half an emoji, which no encoding could store.
-            return value.encode(errors="replace").decode()
+            return value
         case tuple():
             return branch(((key, _json_tree(item, None, depth + 1)) for key, item in value), line)
         case list():

@@ -1,0 +1,93 @@
+"""Labelled messages and abbreviations."""
+
+import pytest
+
+from smsfaq.errors import InputError
+from smsfaq.indexing.readers import ReadOptions, read_messages, read_terms
+from smsfaq.indexing.records import LabelledMessage
+
+FIRE = """<QUERIES>
+<SMS><SMS_QUERY_ID>1</SMS_QUERY_ID><SMS_TEXT>\ufeffwat&amp;#39;s t&amp;notes</SMS_TEXT>
+<MATCHES><ENGLISH>E1, E2</ENGLISH><HINDI>NONE</HINDI><MALAYALAM>E9</MALAYALAM></MATCHES></SMS>
+<SMS><SMS_QUERY_ID>1</SMS_QUERY_ID><SMS_TEXT>hi</SMS_TEXT>
+<MATCHES><ENGLISH>NONE</ENGLISH><HINDI>H1</HINDI></MATCHES></SMS>
+<SMS><SMS_QUERY_ID>2</SMS_QUERY_ID><SMS_TEXT>ok</SMS_TEXT><MATCHES/></SMS>
+</QUERIES>"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(text, suffix="csv"):
+        path = tmp_path / f"file.{suffix}"
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return write_file
+
+
+def test_fire_labels_follow_the_language(write):
+    path = write(FIRE, "xml")
+    assert read_messages(path) == [
+        LabelledMessage("1", "wat's t&notes", ("E1", "E2")),
+        LabelledMessage("1", "hi"),
+        LabelledMessage("2", "ok"),
+    ]
+    assert [message.matches for message in read_messages(path, "hi")] == [(), ("H1",), ()]
+    with pytest.raises(InputError, match=r"MATCHES\.ENGLISH.*--matches-column"):
+        read_messages(path, "fr")
+    options = ReadOptions(matches_column="matches.hindi")
+    assert read_messages(path, "fr", options)[1].matches == ("H1",)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("csv", 'id,text,matches\n1,wen u opn,"a, 007"\n2,lol ok,\n3,,\n'),
+        ("csv", "Message;Label\nwen u opn;a,007\nlol ok;NONE\n"),
+        ("tsv", "wen u opn\ta,007\nlol ok\t\n"),
+        ("csv", '1,wen u opn,"a,007"\n2,lol ok,\n'),
+        ("jsonl", '{"text": "wen u opn", "matches": ["a", "007"]}\n{"text": "lol ok"}\n'),
+        ("yaml", "- text: wen u opn\n  matches: [a, 007]\n- text: lol ok\n  matches:\n"),
+    ],
+)
+def test_message_tables(write, suffix, text):
+    assert read_messages(write(text, suffix)) == [
+        LabelledMessage("1", "wen u opn", ("a", "007")),
+        LabelledMessage("2", "lol ok"),
+    ]
+
+
+def test_the_formula_guard_is_removed(write):
+    messages = read_messages(write("text,matches\n'=1+1,\n'@you,\n'tis,\n''-x,\n"))
+    assert [message.text for message in messages] == ["=1+1", "@you", "'tis", "'-x"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,text\n1,hi there\n", "--matches-column"),
+        ("text,matches\nhi there,a,b\n", "row 2 has 3 cells"),
+        ("text,matches\nok,a\nyo,a\nhi, there,\n", "row 4 has 3 cells"),
+        ("text,matches\n,a\n", "row 2 has a label and no text"),
+    ],
+)
+def test_message_refusals(write, text, message):
+    with pytest.raises(InputError, match=message):
+        read_messages(write(text))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("csv", "txt,text\nACC,account\nacc,accident\nacc,account\n"),
+        ("csv", "Short form;Meaning\ntxt;text\nacc;account\nacc;accident\n"),
+        ("yaml", "txt: text\nacc: [account, accident]\n"),
+    ],
+)
+def test_terms(write, suffix, text):
+    assert read_terms(write(text, suffix)) == {"txt": ("text",), "acc": ("account", "accident")}
+
+
+def test_a_term_needs_a_meaning(write):
+    with pytest.raises(InputError, match="row 2 needs both"):
+        read_terms(write("acc,account\nbal,\n"))
