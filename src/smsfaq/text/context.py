@@ -1,0 +1,47 @@
+"""How likely a word is after another: the FAQ's word pairs, backed off to the language's words."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, pairwise
+
+from smsfaq.text import english
+from smsfaq.text.language import Language
+
+EDGE = ""
+"""Stands before the first word of a text."""
+
+_MOST_FAQ_WEIGHT = 0.6
+_FAQ_WORDS_FOR_HALF_WEIGHT = 1500
+_BACK_OFF = 2.0
+
+
+class Context:
+    """A Witten-Bell bigram model."""
+
+    def __init__(self, language: Language, texts: Sequence[Sequence[str]]) -> None:
+        self.counts = Counter(chain.from_iterable(texts))
+        """How often the FAQ uses each word."""
+        self._frequencies = language.frequencies
+        total = self.counts.total()
+        self._weight_of_a_use = _MOST_FAQ_WEIGHT / (total + _FAQ_WORDS_FOR_HALF_WEIGHT)
+        self._language_weight = 1 - self._weight_of_a_use * total
+
+        phrases = english.everyday_phrases() if language.is_english else []
+        stream = [word for text in chain(texts, phrases) for word in (EDGE, *text)]
+        self.pairs = Counter(pairwise(stream))
+        followers = Counter(first for first, _ in self.pairs)
+        self._smoothing = {
+            word: (_BACK_OFF * followers[word], uses + _BACK_OFF * followers[word])
+            for word, uses in Counter(stream[:-1]).items()
+        }
+
+    def probability(self, word: str, language_share: float = 1.0) -> float:
+        """Return a word's probability by itself; `language_share` discounts its general use."""
+        general = self._frequencies.get(word, 0.0) * self._language_weight * language_share
+        return general + self.counts.get(word, 0) * self._weight_of_a_use
+
+    def surprise(self, previous: str, word: str, probability: float) -> float:
+        """Return the negative log probability of `word`, whose own is given, after `previous`."""
+        back_off, total = self._smoothing.get(previous, (1.0, 1.0))
+        return -math.log((self.pairs.get((previous, word), 0) + back_off * probability) / total)

@@ -1,0 +1,83 @@
+"""A language's stemmer and word frequencies."""
+
+import math
+import re
+import threading
+from functools import cache, cached_property
+
+import Stemmer
+import wordfreq
+
+from smsfaq.errors import InputError
+from smsfaq.text import english
+from smsfaq.text.forms import plain
+
+_CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*")
+_DIGITS_OR_LETTERS = re.compile(r"[\d.,:]+|\D+")
+_THOUSANDS_COMMA = re.compile(r",(?=(?:\d\d,)*\d{3}\b)")
+_LISTED_AS = {"no": "nb", "tl": "fil", "hr": "sh", "sr": "sh", "bs": "sh"}
+# wordfreq lists words in bands a hundredth of a power of ten wide; rarer ones are mostly junk.
+_RAREST_BAND = 730
+
+
+class Language:
+    """Any language works; one without a stemmer or a frequency list just goes without."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.is_english = code == "en"
+        self._stemmer_lock = threading.Lock()
+        try:
+            self._stemmer = Stemmer.Stemmer(code, 0)
+        except KeyError:
+            self._stemmer = None
+
+    @cached_property
+    def frequencies(self) -> dict[str, float]:
+        """Each known word's share of running text, the commonest first."""
+        return word_frequencies(self.code, "best")
+
+    def stems(self, word: str) -> list[str]:
+        """Return the index terms of a word: `didn't` has two, and so has `500mg`."""
+        words = english.spell_out(word) if self.is_english else (word,)
+        runs = [run for whole in words for run in _DIGITS_OR_LETTERS.findall(whole)]
+        runs = [_THOUSANDS_COMMA.sub("", plain(run)) for run in runs]
+        if self._stemmer is not None:
+            with self._stemmer_lock:
+                runs = self._stemmer.stemWords(runs)
+        return [run for run in runs if run] or [word]
+
+    def information(self, word: str) -> float:
+        """Rate how much a word says by itself, from near 0 for `the` to 1 for a rare word."""
+        if self.is_english and word in english.FUNCTION_WORDS:
+            return 0.3 if word in english.QUESTION_WORDS else 0.1
+        if word[0].isdigit() or (self.is_english and word in english.NEGATIONS):
+            return 0.6
+        if not self.frequencies:
+            return min(1.0, 0.15 * len(word))
+        rarity = -math.log10(self.frequencies.get(word, 1e-9))
+        return min(1.0, max(0.1, (rarity - 1.8) / 3.6))
+
+
+def load_language(code: str) -> Language:
+    """Return the language of an ISO 639 code, such as `en`, `hi` or `pt-BR`."""
+    match = _CODE.fullmatch(code.lower())
+    if match is None:
+        raise InputError(f"'{code}' is not a language code. Use one such as en, hi, es or sw.")
+    return _shared_language(match[1])
+
+
+def word_frequencies(code: str, size: str) -> dict[str, float]:
+    """Return one of wordfreq's lists, or nothing for a language that it lacks."""
+    listed = _LISTED_AS.get(code, code)
+    if listed not in wordfreq.available_languages(size):
+        return {}
+    frequencies: dict[str, float] = {}
+    for band, words in enumerate(wordfreq.get_frequency_list(listed, size)[:_RAREST_BAND]):
+        frequencies.update(dict.fromkeys(words, 10 ** (-band / 100)))
+    return frequencies
+
+
+@cache
+def _shared_language(code: str) -> Language:
+    return Language(code)

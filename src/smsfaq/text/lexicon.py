@@ -1,0 +1,171 @@
+"""What one token can stand for, before its neighbours are heard."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from smsfaq.text import english
+from smsfaq.text.channel import LONGEST_WORD
+from smsfaq.text.context import Context
+from smsfaq.text.forms import skeleton
+from smsfaq.text.language import Language
+from smsfaq.text.speller import Speller
+from smsfaq.text.tokens import tokenize
+
+_MOST_OPTIONS = 6
+_BEAM = 7.5
+_NEXT_READING = 0.7
+_SHORTHAND_AS_ITSELF = 0.002
+_NO_VOWEL_AS_ITSELF = 0.1
+_SPLIT = 5.0
+_SPLIT_AT_DIGIT = 1.5
+_SOUNDED_DIGIT = 2.0
+_INITIALS = 3.0
+_EVERYDAY = 1e-4
+_REAL_WORD = 1e-6
+_ONE_SOUNDED_DIGIT = re.compile(r"([a-z]*)(10|[12489])([a-z]*)")
+_STRETCHED = re.compile(r"([a-z])\1\1+")
+
+
+class Option(NamedTuple):
+    """One reading of a token."""
+
+    words: tuple[str, ...]
+    cost: float
+    """The channel's cost, plus the surprise of each word but the first."""
+    probability: float
+    """Of the first word, by itself."""
+    is_guess: bool
+    """Whether the speller proposed it. A guess is less likely in a well-spelt message."""
+
+    def total(self) -> float:
+        """Return the whole cost with no context."""
+        return self.cost - math.log(self.probability)
+
+
+class Lexicon:
+    """Draws on the abbreviation lists, the speller, splits and initials."""
+
+    def __init__(
+        self, language: Language, context: Context, terms: Mapping[str, Sequence[str]]
+    ) -> None:
+        self._language = language
+        self._context = context
+        self._speller = Speller(language, context)
+        self._shorthand = english.abbreviations() if language.is_english else {}
+        self._terms = terms
+        self._initials = _phrases_by_initials(language, context)
+        self.options = lru_cache(maxsize=30_000)(self._find_options)
+
+    def is_standard(self, token: str) -> bool:
+        """Tell ordinary words and numbers from shorthand and misspellings."""
+        if token in self._shorthand:
+            return self._shorthand[token][0] == token
+        return token[0].isdigit() or self._context.probability(token) > _REAL_WORD
+
+    def option(self, words: Sequence[str], cost: float, *, is_guess: bool = False) -> Option:
+        """Make the option of reading a token as `words`."""
+        for previous, word in pairwise(words):
+            cost += self._context.surprise(previous, word, self._probability(word))
+        return Option(tuple(words), cost, self._probability(words[0]), is_guess)
+
+    def _find_options(self, token: str) -> list[Option]:
+        if token in self._terms:
+            # The user's word is law; where it has several meanings, context picks one.
+            return [self._listed(token, meaning, 0) for meaning in self._terms[token]]
+        listed = self._shorthand.get(token, ())
+        options = [self._listed(token, reading, rank) for rank, reading in enumerate(listed)]
+        if token not in listed:
+            options.append(self._as_itself(token))
+        if token not in english.NEGATIONS and len(token) <= LONGEST_WORD:
+            options += self._guesses(token, is_listed=bool(listed))
+        options.sort(key=Option.total)
+        best: dict[tuple[str, ...], Option] = {}
+        for option in options:
+            if option.total() < options[0].total() + _BEAM:
+                best.setdefault(option.words, option)
+        return list(best.values())[:_MOST_OPTIONS]
+
+    def _listed(self, token: str, reading: str, rank: int) -> Option:
+        words = tokenize(reading) or [token]
+        option = self.option(words, 0.0)
+        if words == [token]:
+            return option._replace(cost=_NEXT_READING * rank)
+        # Listed phrases are set expressions, far likelier than their words in a row.
+        return option._replace(cost=min(option.cost, 2.5) + _NEXT_READING * (rank + 1))
+
+    def _as_itself(self, token: str) -> Option:
+        # Frequency lists come from the web, so they count shorthand among the words.
+        share = 1.0
+        if token in self._shorthand:
+            share = _SHORTHAND_AS_ITSELF
+        elif token.isascii() and token.isalpha() and skeleton(token) == token:
+            share = 1.0 if token[0] in "aeiou" else _NO_VOWEL_AS_ITSELF
+        return Option((token,), 0.0, self._probability(token, share), False)
+
+    def _probability(self, word: str, language_share: float = 1.0) -> float:
+        unseen = math.exp(-15.5 - 0.5 * min(len(word), 12))
+        return self._context.probability(word, language_share) + unseen
+
+    def _guesses(self, token: str, *, is_listed: bool) -> Iterator[Option]:
+        if any(character.isdigit() for character in token):
+            if self._language.is_english and not is_listed:
+                yield from self._read_digit(token)
+            return
+        if (unstretched := _STRETCHED.sub(r"\1", token)) != token:
+            yield from (o._replace(cost=o.cost + 1) for o in self.options(unstretched))
+        listed_first = 1.5 if is_listed else 0.0
+        for word, cost in self._speller.words_for(token).items():
+            if word != token:
+                yield self.option([word], cost + listed_first, is_guess=True)
+        for phrase in self._initials.get(token, ()):
+            yield self.option(phrase, _INITIALS, is_guess=True)
+        if self._context.probability(token) < _EVERYDAY and not is_listed:
+            for cut in range(1, len(token)):
+                if (left := self._part(token[:cut])) and (right := self._part(token[cut:])):
+                    yield self.option([*left, *right], _SPLIT, is_guess=True)
+
+    def _part(self, part: str) -> list[str]:
+        """Read half of a run-together token, if it is a word or an abbreviation as it stands."""
+        if part in self._shorthand and (len(part) > 1 or part in "ur"):
+            return self._shorthand[part][0].split()
+        least = _REAL_WORD if len(part) > 3 else _EVERYDAY
+        is_word = (len(part) > 1 or part in "ai") and self._context.probability(part) > least
+        return [part] if is_word else []
+
+    def _read_digit(self, token: str) -> Iterator[Option]:
+        """Read `hw2` and `in4mation`. A number or a code with more digits stays as it is."""
+        match = _ONE_SOUNDED_DIGIT.fullmatch(token)
+        if match is None or token.isdigit() or english.spell_out(token) != (token,):
+            return
+        before, digit, after = match.groups()
+        sounded = before + english.SOUNDED_DIGITS[digit] + after
+        if len(before + after) > 1 or digit == "10":
+            for word, cost in self._speller.words_for(sounded).items():
+                if cost < 4:
+                    yield self.option([word], cost + _SOUNDED_DIGIT, is_guess=True)
+        sides = [self.options(side)[0].words if side else () for side in (before, after)]
+        if digit in "24" and all(len(side) != 1 or side in "ud" for side in (before, after)):
+            for reading in (english.SOUNDED_DIGITS[digit], digit):
+                yield self.option([*sides[0], reading, *sides[1]], _SPLIT_AT_DIGIT, is_guess=True)
+
+
+def _phrases_by_initials(language: Language, context: Context) -> dict[str, list[tuple[str, ...]]]:
+    """Index the FAQ's set phrases of two or three words, such as `prime minister`."""
+    counts = context.counts
+    following: dict[str, list[str]] = {}
+    for (first, second), uses in context.pairs.items():
+        is_set = first and second and 4 * uses >= max(counts[first], counts[second]) > 0
+        if is_set and min(language.information(first), language.information(second)) > 0.3:
+            following.setdefault(first, []).append(second)
+    pairs = [(first, second) for first, seconds in following.items() for second in seconds]
+    triples = [(*pair, third) for pair in pairs for third in following.get(pair[1], ())]
+    phrases: dict[str, list[tuple[str, ...]]] = {}
+    for phrase in sorted([*pairs, *triples], key=lambda words: (-counts[words[0]], words)):
+        same_initials = phrases.setdefault("".join(word[0] for word in phrase), [])
+        if len(same_initials) < 3:
+            same_initials.append(phrase)
+    return phrases

@@ -1,0 +1,102 @@
+"""Find the words that a token may be a shortening or a misspelling of."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smsfaq.text import english
+from smsfaq.text.channel import LONGEST_WORD, Spellings
+from smsfaq.text.context import Context
+from smsfaq.text.forms import plain
+from smsfaq.text.language import Language
+
+_COMMON_WORDS = 24_000
+_SHORTLIST = 48
+_MOST_WORDS = 8
+_MOST_COST = 12.0
+_BY_EAR = 1.5
+_DROP_FIRST_VOWEL = 3.5
+_TRANSPOSE = 4.5
+_WRONG_FIRST_LETTER = 7.5
+_SAME_FIRST_LETTER = str.maketrans("eiouv", "aaaaw")
+
+
+@dataclass(frozen=True, slots=True)
+class _Shelf:
+    """The spellings that start with one sound. People rarely get the first letter wrong."""
+
+    words: list[str]
+    spellings: Spellings
+    respelling_costs: NDArray[np.float32]
+    prior_costs: NDArray[np.float32]
+
+
+class Speller:
+    """Searches the FAQ's words and the language's common ones."""
+
+    def __init__(self, language: Language, context: Context) -> None:
+        self._context = context
+        shorthand = english.abbreviations() if language.is_english else {}
+        common = islice(language.frequencies, _COMMON_WORDS)
+        standard = [word for word in common if word in shorthand.get(word, (word,))]
+        self._words = {
+            word: spelling
+            for word in [*standard, *sorted(context.counts)]
+            if 1 < len(spelling := plain(word)) <= LONGEST_WORD and not _has_digit(word)
+        }
+        self._spellings: dict[str, list[tuple[str, str, float]]] = defaultdict(list)
+        self._by_tail: dict[str, list[str]] = defaultdict(list)
+        by_ear = list(self._words.values())
+        by_ear = english.spell_by_ear(by_ear) if language.is_english else by_ear
+        for (word, spelling), heard in zip(self._words.items(), by_ear, strict=False):
+            self._shelve(word, spelling, 0.0)
+            if heard != spelling:
+                self._shelve(word, heard, _BY_EAR)
+            if len(spelling) > 4 and spelling[0] in "aei":
+                self._shelve(word, spelling[1:], _DROP_FIRST_VOWEL)
+            if len(spelling) > 4 and word in context.counts:
+                self._by_tail[spelling[1:]].append(word)
+        self._shelf = cache(self._build_shelf)
+
+    def words_for(self, token: str) -> dict[str, float]:
+        """Return the likeliest words, each with the cost of typing `token` for it."""
+        typed = plain(token)
+        if not 1 < len(typed) <= LONGEST_WORD:
+            return {}
+        slips = [*self._by_tail.get(typed[1:], ()), *self._by_tail.get(typed, ())]
+        found = dict.fromkeys(slips, _WRONG_FIRST_LETTER)
+        for cut in range(len(typed) - 1):
+            swapped = typed[:cut] + typed[cut + 1] + typed[cut] + typed[cut + 2 :]
+            if swapped in self._words:
+                found[swapped] = _TRANSPOSE
+        first = typed[0].translate(_SAME_FIRST_LETTER)
+        if first in self._spellings:
+            shelf = self._shelf(first)
+            rough = shelf.spellings.rough_costs(typed) + shelf.prior_costs
+            rows = rough.argpartition(min(_SHORTLIST, len(rough) - 1))[: _SHORTLIST + 1]
+            costs = shelf.spellings.costs(typed, rows)
+            best = (costs + shelf.prior_costs[rows]).argsort()[:_MOST_WORDS]
+            costs += shelf.respelling_costs[rows]
+            for row, cost in zip(rows[best].tolist(), costs[best].tolist(), strict=True):
+                if cost < found.get(shelf.words[row], _MOST_COST):
+                    found[shelf.words[row]] = cost
+        return found
+
+    def _shelve(self, word: str, spelling: str, cost: float) -> None:
+        self._spellings[spelling[0].translate(_SAME_FIRST_LETTER)].append((word, spelling, cost))
+
+    def _build_shelf(self, first: str) -> _Shelf:
+        words, spellings, costs = map(list, zip(*self._spellings[first], strict=True))
+        respelling = np.array(costs, np.float32)
+        priors = np.array([self._context.probability(word) for word in words], np.float32)
+        return _Shelf(
+            words, Spellings.from_texts(spellings), respelling, respelling - np.log(priors)
+        )
+
+
+def _has_digit(word: str) -> bool:
+    return not word.isalpha() and any(character.isdigit() for character in word)
