@@ -1,0 +1,126 @@
+"""Sentence encoders: MiniLM through ONNX Runtime, or any sentence-transformers model."""
+
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from tokenizers import Tokenizer
+
+from smsfaq.errors import InputError
+from smsfaq.indexing.ragged import Floats
+
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+NO_ENCODER = "none"
+THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_MODEL_FILE = "onnx/model_quantized.onnx"
+_TOKENIZER_FILE = "tokenizer.json"
+_MOST_PIECES = 96
+
+
+class Encoder(Protocol):
+    """Encodes one text a call: int8 vectors would otherwise depend on the rest of the batch."""
+
+    def encode(self, text: str) -> Floats:
+        """Return a vector of length 1."""
+
+
+class OnnxEncoder:
+    """A transformer with mean pooling. Each call runs on the calling thread."""
+
+    def __init__(self, model: Path, tokenizer: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MOST_PIECES)
+
+    def encode(self, text: str) -> Floats:
+        """Return a vector of length 1."""
+        pieces = np.array([self._tokenizer.encode(text).ids], np.int64)
+        known = {
+            "input_ids": pieces,
+            "attention_mask": np.ones_like(pieces),
+            "token_type_ids": np.zeros_like(pieces),
+        }
+        states = self._session.run(None, {name: known[name] for name in self._inputs})[0]
+        vector: Floats = states[0].sum(axis=0)
+        return vector / np.float32(np.sqrt(vector @ vector))
+
+
+class TransformersEncoder:
+    """Any model that sentence-transformers loads."""
+
+    def __init__(self, name: str) -> None:
+        try:
+            from sentence_transformers import SentenceTransformer
+        except ImportError:
+            raise InputError(
+                f"The encoder '{name}' needs sentence-transformers: install smsfaq with its "
+                f"'transformers' extra, or give a folder with {_TOKENIZER_FILE} and {_MODEL_FILE}."
+            ) from None
+        try:
+            self._model = SentenceTransformer(name, device="cpu", local_files_only=True)
+        except OSError:
+            self._model = SentenceTransformer(name, device="cpu")
+
+    def encode(self, text: str) -> Floats:
+        """Return a vector of length 1."""
+        vector = self._model.encode(text, normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(vector, np.float32)
+
+
+def encoder_name(given: str) -> str:
+    """Return the name to store, which means the same from any working directory."""
+    if given.lower() == NO_ENCODER:
+        return NO_ENCODER
+    if Path(given).is_dir():
+        return str(Path(given).resolve())
+    return DEFAULT_ENCODER if given == DEFAULT_ENCODER.partition("/")[2] else given
+
+
+@cache
+def load_encoder(name: str) -> Encoder | None:
+    """Load an encoder by its stored name. Once its files are cached, no network is used."""
+    try:
+        if name == NO_ENCODER:
+            return None
+        if name == DEFAULT_ENCODER:
+            return OnnxEncoder(_default_file(_MODEL_FILE), _default_file(_TOKENIZER_FILE))
+        if (Path(name) / _MODEL_FILE).is_file():
+            return OnnxEncoder(Path(name) / _MODEL_FILE, Path(name) / _TOKENIZER_FILE)
+        return TransformersEncoder(name)
+    except InputError:
+        raise
+    except Exception as error:  # the hub, the tokenizer and the runtime share no error class
+        raise InputError(
+            f"The encoder '{name}' could not be downloaded or loaded ({type(error).__name__}). "
+            f"Index with --encoder FOLDER, a folder that holds its {_TOKENIZER_FILE} and "
+            f"{_MODEL_FILE}, or with --encoder none to match on words alone."
+        ) from error
+
+
+def encode_all(encoder: Encoder, texts: Iterable[str]) -> Iterator[Floats]:
+    """Encode texts in order, on every core."""
+    pool = ThreadPoolExecutor(THREADS)
+    try:
+        yield from pool.map(encoder.encode, texts)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _default_file(name: str) -> Path:
+    cached = try_to_load_from_cache(DEFAULT_ENCODER, name, revision=_REVISION)
+    if isinstance(cached, str):
+        return Path(cached)
+    return Path(hf_hub_download(DEFAULT_ENCODER, name, revision=_REVISION))

@@ -1,0 +1,58 @@
+"""What a store does: keep the files of one version of an index, and search it by BM25."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from smsfaq.errors import StoreError
+from smsfaq.indexing.catalog import Catalog
+
+
+class VersionChangedError(StoreError):
+    """The version in use was replaced. Loading the current one and trying again mends it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Units that occur in the FAQ, with their weights, for each search field."""
+
+    fields: Mapping[str, Mapping[str, float]]
+    domain: str | None = None
+    """If set, only entries whose `Catalog.domains` item equals it are wanted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """One whole, unchanging build of an index."""
+
+    name: str
+    files: Mapping[str, bytes]
+
+
+class Searcher(Protocol):
+    """Searches one version."""
+
+    def search(self, queries: Sequence[Query], limit: int) -> list[list[int]]:
+        """Return each query's best entries by number, each entry judged by its best wording."""
+
+
+class Store(Protocol):
+    """Every fault is a `StoreError`."""
+
+    location: str
+    """Where the index is, without secrets."""
+
+    def current(self) -> str | None:
+        """Return the current version's name, cheaply, or None if there is no index yet."""
+
+    def load(self) -> Version | None:
+        """Return the current version, or None if there is no index yet."""
+
+    def searcher(self, version: str, catalog: Catalog) -> Searcher:
+        """Return a searcher for a version, given the catalog made from its files."""
+
+    def publish(self, files: Mapping[str, bytes], catalog: Catalog, replacing: str | None) -> str:
+        """Make a new version current in one step, and return its name.
+
+        Raises `VersionChangedError`, and changes nothing, unless `replacing` is still current.
+        """

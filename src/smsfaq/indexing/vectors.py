@@ -1,0 +1,38 @@
+"""The wordings' sentence vectors, and what the FAQ as a whole says about them."""
+
+import numpy as np
+
+from smsfaq.indexing.ragged import Floats, Spans
+
+_SEARCH_DIMENSIONS = 96
+_RIDGE = 1.0
+_BLOCK = 8192
+
+
+class VectorSpace:
+    """Vectors grouped by entry."""
+
+    def __init__(self, vectors: Floats, entries: Spans) -> None:
+        self.vectors = vectors
+        self._entries = entries
+        variances, axes = np.linalg.eigh(vectors.T @ vectors)
+        self._main_axes = np.ascontiguousarray(axes[:, -_SEARCH_DIMENSIONS:])
+        self._reduced = vectors @ self._main_axes
+        # Ridge regression from vectors to entries, in closed form: it plays down the directions
+        # that the whole FAQ shares, which is what a classifier trained on this FAQ would learn.
+        self.precision: Floats = (axes / (variances + _RIDGE)) @ axes.T
+        sums = np.add.reduceat(vectors, entries.starts)
+        self.sum_norms: Floats = np.sqrt(np.einsum("ij,ij->i", sums, sums))
+        self.whitened_norms: Floats = np.concatenate(
+            [
+                np.sqrt(np.einsum("ij,ij->i", block @ self.precision, block))
+                for block in np.split(sums, range(_BLOCK, len(sums), _BLOCK))
+            ]
+        )
+
+    def rough_similarities(self, vector: Floats) -> Floats:
+        """Return each entry's best similarity along the main axes: enough to find candidates."""
+        similarities: Floats = self._reduced @ (vector @ self._main_axes)
+        if len(similarities) == len(self._entries.starts):
+            return similarities
+        return self._entries.maxima(similarities)

@@ -1,0 +1,1 @@
+"""The feature library: a representation crossed with a measure, for one message and many texts."""

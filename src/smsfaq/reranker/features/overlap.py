@@ -1,0 +1,60 @@
+"""Measures of shared units. Each gives one value a text, and higher means more alike."""
+
+import numpy as np
+
+from smsfaq.indexing.ragged import Floats
+from smsfaq.reranker.features.comparison import Comparison
+
+
+def cosine(c: Comparison) -> Floats:
+    """TF-IDF cosine, with the square root of each count."""
+    return c.spans.sums(c.message.tfidf[c.text_units] * c.field.tfidf[c.positions])
+
+
+def message_coverage(c: Comparison) -> Floats:
+    """The share of the message's weight that the text has."""
+    coverage: Floats = 1 - c.message_gaps.sum(axis=0) / c.message.slots[0].sum()
+    return coverage
+
+
+def text_coverage(c: Comparison) -> Floats:
+    """The share of the text's weight that the message has."""
+    return 1 - c.spans.sums(c.text_gaps) / c.spans.sums(c.text_weights)
+
+
+def mutual_coverage(c: Comparison) -> Floats:
+    """The geometric mean of the two coverages."""
+    return np.sqrt(np.maximum(message_coverage(c) * text_coverage(c), 0))
+
+
+def shared_weight(c: Comparison) -> Floats:
+    """The weight of the units that both have."""
+    return c.spans.sums(c.text_weights - c.text_gaps)
+
+
+def message_gap(c: Comparison) -> Floats:
+    """Minus the weight of the rarest unit that only the message has."""
+    gap: Floats = -c.message_gaps.max(axis=0)
+    return gap
+
+
+def text_gap(c: Comparison) -> Floats:
+    """Minus the weight of the rarest unit that only the text has."""
+    return -c.spans.maxima(c.text_gaps)
+
+
+def substitution(c: Comparison) -> Floats:
+    """Minus the smaller of the two gaps: low when each side has a rare word of its own."""
+    return np.maximum(message_gap(c), text_gap(c))
+
+
+def order(c: Comparison) -> Floats:
+    """The share of the message's neighbouring pairs of units that are neighbours in the text."""
+    likeness, spans = c.in_order()
+    if len(likeness) == 1:
+        return spans.maxima(likeness[0])
+    pairs = np.zeros_like(likeness[1:])
+    np.multiply(likeness[:-1, :-1], likeness[1:, 1:], out=pairs[:, 1:])
+    pairs[:, spans.starts] = 0
+    shared: Floats = spans.maxima(pairs).sum(axis=0) / len(pairs)
+    return shared
