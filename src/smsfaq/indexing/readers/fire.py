@@ -39,7 +39,7 @@ def parse_fire(text: str, path: Path) -> Tree:
     except ParseError as error:
         raise InputError(
             f"{path}, line {error.position[0] + blank_lines}: this is not valid XML "
-            f"({str(error).partition(':')[0]}). Close every tag, and write & as &amp; and < as &lt;."
+            f"({str(error).partition(':')[0]}). Close every tag; write & as &amp; and < as &lt;."
         ) from error
     return [_record(element, lines[element]) for element in root]
 
