@@ -1,0 +1,65 @@
+"""The named selections from the feature library."""
+
+from collections.abc import Iterable
+
+from smsfaq.indexing.encoder import NO_ENCODER
+from smsfaq.pairs.resources import CLUSTERED
+from smsfaq.reranker.features.alignment import SUMMARIES
+from smsfaq.reranker.features.representations import PARTS_OF_SPEECH
+
+
+def cross(measures: Iterable[str] | str, representations: str, ways: str = "") -> tuple[str, ...]:
+    """Return the name of every measure on every representation, in each of `ways` if any."""
+    return tuple(
+        f"{measure}:{representation}:{way}".rstrip(":")
+        for measure in (measures.split() if isinstance(measures, str) else measures)
+        for representation in representations.split()
+        for way in ways.split() or [""]
+    )
+
+
+_WORDS = f"tokens lemmas stems {' '.join(CLUSTERED)} metaphone"
+_BOTH = "low high"
+
+AMARAL = (
+    *cross("cosine jaccard", f"{_WORDS} trigrams"),
+    *cross("soft_tfidf", "tokens lemmas stems"),
+    *cross("message_length text_length message_characters text_characters", "tokens"),
+    *cross("lcs ncd bleu3 bleu6 bleu9 meteor wer ter", _WORDS),
+)
+
+STRINGS = (
+    *cross("1grams_of_union 1grams_of_message 1grams_of_text", "bigrams trigrams"),
+    *cross([f"{n}grams_of_{of}" for n in "123" for of in ("union", "message", "text")], "lemmas"),
+)
+RETRIEVAL = cross("bm25 differing_idf", "lemmas")
+PARTS = cross([f"differing_{part}" for part in PARTS_OF_SPEECH], "tagged")
+THESAURUS = cross("lch_hypernyms_6 lch_wholes_5", "tagged")
+LOUKACHEVITCH = (*STRINGS, *RETRIEVAL, *PARTS, *THESAURUS)
+
+LEXICAL = (
+    *cross("cosine jaccard", "tokens stems bigrams trigrams marked"),
+    *cross("differing_idf 2grams_of_union 3grams_of_union lcs", "stems marked"),
+    *cross("negation", "stems"),
+    *cross("shared_numbers", "stems"),
+    *cross("shared_names", "marked"),
+    *cross("coverage 1grams_of_message", "stems trigrams", _BOTH),
+    *cross("gap soft_tfidf ncd meteor wer ter bleu3 unmatched_units", "stems", _BOTH),
+    *cross("unmatched_numbers message_length message_characters", "stems", _BOTH),
+    *cross("unmatched_names unmatched_quotes 1grams_of_message bleu3 ter", "marked", _BOTH),
+)
+VECTORS = (*cross("vector_cosine", "written"), *cross(SUMMARIES, "written", _BOTH))
+KNOWLEDGE = (*PARTS, *cross("lch_all_2 lch_all_3 lch_wholes_5 coverage", "tagged", _BOTH))
+
+
+def feature_names(given: str, encoder: str) -> tuple[str, ...]:
+    """Return the features of a comma-separated list of sets and single features."""
+    default = LEXICAL if encoder == NO_ENCODER else LEXICAL + VECTORS
+    sets = {
+        "default": default,
+        "rich": default + KNOWLEDGE,
+        "amaral": AMARAL,
+        "loukachevitch": LOUKACHEVITCH,
+    }
+    parts = [part.strip() for part in given.lower().split(",")]
+    return tuple(dict.fromkeys(name for part in parts for name in sets.get(part, [part])))

@@ -1,0 +1,83 @@
+"""The learners by name, with the settings that grid tuning tries."""
+
+from typing import Any
+
+import numpy as np
+from lightgbm import LGBMClassifier
+from sklearn.base import clone
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    GradientBoostingClassifier,
+    RandomForestClassifier,
+    VotingClassifier,
+)
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+
+from smsfaq.errors import InputError
+from smsfaq.pairs.predictors import Array
+from smsfaq.pairs.svm import Svm
+from smsfaq.reranker.rotation_forest import RotationForest
+
+FOLDS = 3
+
+_LIGHTGBM = LGBMClassifier(
+    n_estimators=300,
+    learning_rate=0.025,
+    num_leaves=8,
+    colsample_bytree=0.3,
+    subsample=0.7,
+    subsample_freq=1,
+    max_bin=63,
+    random_state=0,
+    n_jobs=1,
+    verbose=-1,
+)
+_ENSEMBLE = VotingClassifier(
+    [("svm", Svm(C=2, sharpness=0.3)), ("trees", _LIGHTGBM)], voting="soft"
+)
+
+LEARNERS: dict[str, tuple[Any, dict[str, list[Any]]]] = {
+    "ensemble": (_ENSEMBLE, {"svm__C": [0.5, 2], "trees__num_leaves": [4, 8]}),
+    "adaboost": (AdaBoostClassifier(random_state=0), {"n_estimators": [50, 150]}),
+    "random-forest": (
+        RandomForestClassifier(random_state=0),
+        {"min_samples_leaf": [3, 10, 25]},
+    ),
+    "rotation-forest": (
+        RotationForest(30, min_samples_leaf=0.005, random_state=0),
+        {"min_samples_leaf": [0.002, 0.005, 0.015]},
+    ),
+    "lightgbm": (_LIGHTGBM, {"num_leaves": [4, 8, 16], "n_estimators": [150, 300]}),
+    "linear-svm": (Svm("linear"), {"C": [0.001, 0.01, 0.1, 1]}),
+    "rbf-svm": (Svm("rbf"), {"C": [1, 4], "sharpness": [0.25, 1]}),
+    "gradient-boosting": (
+        GradientBoostingClassifier(random_state=0),
+        {"max_depth": [2, 4], "max_features": ["sqrt"], "learning_rate": [0.05, 0.1]},
+    ),
+}
+
+
+def new_learner(name: str) -> Any:
+    """Return an unfitted scikit-learn classifier."""
+    if name not in LEARNERS:
+        raise InputError(f"'{name}' is not a learner. Give --learner one of {', '.join(LEARNERS)}.")
+    return clone(LEARNERS[name][0])
+
+
+def fit_learner(name: str, rows: Array, labels: Array, *, tune: bool = False) -> Any:
+    """Fit a learner, if `tune` with the settings of its grid that cross-validate best."""
+    if not tune:
+        return new_learner(name).fit(rows, labels)
+    search = GridSearchCV(new_learner(name), LEARNERS[name][1], scoring=brier_skill, cv=folds())
+    return search.fit(rows, labels).best_estimator_
+
+
+def folds() -> StratifiedKFold:
+    """Return the folds of every cross-validation."""
+    return StratifiedKFold(FOLDS, shuffle=True, random_state=0)
+
+
+def brier_skill(learner: Any, rows: Array, labels: Array) -> float:
+    """Return minus the Brier score, which tells close rivals apart better than accuracy does."""
+    errors = learner.predict_proba(rows) - (labels[:, None] == learner.classes_)
+    return -float(np.square(errors).sum(axis=1).mean())

@@ -1,0 +1,43 @@
+"""Fits a model's parts. Scoring never imports this, nor the learners' libraries."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from smsfaq.errors import InputError
+from smsfaq.pairs.extractor import Extractor
+from smsfaq.pairs.feature_sets import feature_names
+from smsfaq.pairs.freezing import freeze
+from smsfaq.pairs.labels import THREE_CLASSES, labels_of
+from smsfaq.pairs.learners import FOLDS, fit_learner, new_learner
+from smsfaq.pairs.records import Pair, PairOptions
+from smsfaq.pairs.resources import Resources
+from smsfaq.pairs.selection import cross_validated, strategy
+from smsfaq.pairs.storage import Parts
+
+
+def fit(pairs: Sequence[Pair], options: PairOptions) -> Parts:
+    """Check the options and labels, then compute features, select among them and fit."""
+    learner = new_learner(options.learner)
+    select = strategy(options.select) if options.select else None
+    has_three = {pair.label for pair in pairs} >= set(THREE_CLASSES)
+    labels = labels_of(pairs, binary=options.binary or not has_three)
+    classes, counts = np.unique(labels, return_counts=True)
+    least = FOLDS if options.tune or select else 1
+    if len(classes) < 2 or counts.min() < least:
+        place = pairs[0].source.rpartition(", ")[0] or "The training set"
+        raise InputError(
+            f"{place} has too few pairs of some class. Give both paraphrases and other pairs, "
+            f"at least {least} of each class."
+        )
+
+    resources = Resources.from_options(options)
+    names = feature_names(options.features, resources.encoder_name)
+    extractor = Extractor.fit(names, resources, (t for p in pairs for t in (p.first, p.second)))
+    rows = extractor.rows(pairs)
+    if select:
+        kept = select(cross_validated(learner, rows, labels), len(names))
+        extractor = Extractor([names[column] for column in kept], resources, extractor.frequencies)
+        rows = rows[:, kept]
+    fitted = fit_learner(options.learner, rows, labels, tune=options.tune)
+    return Parts(extractor, freeze(fitted), tuple(classes.tolist()))
