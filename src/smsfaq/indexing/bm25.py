@@ -20,7 +20,9 @@ def bm25_weights(field: Field) -> Floats:
     texts_with = np.bincount(bags.units)
     idf = np.log1p((len(lengths) - texts_with + 0.5) / (texts_with + 0.5)).astype(np.float32)
     damping = (_K1 * (1 - _B + _B * lengths / lengths.mean())).astype(np.float32)
-    return idf[bags.units] * bags.counts / (bags.counts + damping.repeat(bags.spans.lengths))
+    weights: Floats = bags.counts / (bags.counts + damping.repeat(bags.spans.lengths))
+    weights *= idf[bags.units]
+    return weights
 
 
 def best_rows(scores: Floats, limit: int) -> Ints:
@@ -54,7 +56,8 @@ class Bm25:
         return [self._search(query, limit) for query in queries]
 
     def _search(self, query: Query, limit: int) -> list[int]:
-        units, boosts = [], []
+        units: list[int] = []
+        boosts: list[float] = []
         for name, weights in query.fields.items():
             numbers, offset = self._numbers[name]
             units += [numbers[unit] + offset for unit in weights]

@@ -1,5 +1,6 @@
 """An FAQ analysed for searching. All of it follows from the entries and their vectors."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
@@ -9,10 +10,10 @@ from numpy.typing import NDArray
 from smsfaq.indexing.analysers import search_analysers
 from smsfaq.indexing.fields import Texts
 from smsfaq.indexing.ragged import Floats, Ints, Spans
-from smsfaq.indexing.records import Entry
+from smsfaq.indexing.records import Entry, LabelledMessage
 from smsfaq.indexing.vectors import VectorSpace
 from smsfaq.text.language import Language
-from smsfaq.text.normalizer import Normalizer
+from smsfaq.text.normalizer import Normalizer, Reading
 from smsfaq.text.tokens import join_words, tokenize
 
 VectorSource = Callable[[Sequence[str]], Floats]
@@ -21,7 +22,11 @@ _MOST_ANSWER_WORDS = 120
 
 
 class Catalog:
-    """Entries are numbered in order of id, so the order of rows in a file changes nothing."""
+    """Entries are numbered in order of id, so the order of rows in a file changes nothing.
+
+    Labelled `examples` become further wordings of their entries. One that has no answer becomes
+    a decoy: an entry that competes with the rest but is never shown. Decoys are numbered last.
+    """
 
     def __init__(
         self,
@@ -29,21 +34,39 @@ class Catalog:
         language: Language,
         terms: Mapping[str, Sequence[str]],
         vectors_of: VectorSource | None,
+        examples: Sequence[LabelledMessage] = (),
     ) -> None:
-        self.entries = sorted(entries, key=lambda entry: (entry.id, entry.wordings))
         self.language = language
         self._terms = terms
         self._vectors_of = vectors_of
         self._analysers = search_analysers(language)
         self._domain_masks: dict[str, NDArray[np.bool_]] = {}
-        by_entry = [
-            sorted({tuple(tokenize(wording)): wording for wording in sorted(e.wordings)}.items())
-            for e in self.entries
-        ]
+        self.entries = sorted(entries, key=lambda entry: entry.id)
+        self.shown = len(self.entries)
+        """How many entries are not decoys."""
+
+        by_entry = [{tuple(tokenize(w)): w for w in sorted(e.wordings)} for e in self.entries]
+        if examples:
+            self._add_examples(examples, by_entry)
         self.spans = Spans.from_lengths(np.array([len(own) for own in by_entry], np.intp))
         """Each entry's rows among the wordings."""
-        self.tokens = [tokens for own in by_entry for tokens, _ in own]
-        self.wordings = [wording for own in by_entry for _, wording in own]
+        self.tokens = [tokens for own in by_entry for tokens in own]
+        self.wordings = [wording for own in by_entry for wording in own.values()]
+        """As the FAQ has them. An example's is empty, since it is someone's private message."""
+        self.is_example = np.array([not wording for wording in self.wordings])
+
+    def _add_examples(
+        self, examples: Sequence[LabelledMessage], by_entry: list[dict[tuple[str, ...], str]]
+    ) -> None:
+        numbers = {entry.id: number for number, entry in enumerate(self.entries)}
+        listed = {tokens for own in by_entry for tokens in own}
+        labels = {tuple(tokenize(example.text)): example.matches for example in examples}
+        for tokens in sorted(labels.keys() - listed - {()}):
+            for match in numbers.keys() & labels[tokens]:
+                by_entry[numbers[match]][tokens] = ""
+            if not labels[tokens]:
+                self.entries.append(Entry("", ()))
+                by_entry.append({tokens: ""})
 
     @cached_property
     def texts(self) -> Texts:
@@ -62,11 +85,16 @@ class Catalog:
         return Normalizer(self.language, self.tokens, self._terms)
 
     @cached_property
+    def encoder_texts(self) -> list[str]:
+        """The wordings as the encoder sees them, without case or punctuation."""
+        return list(map(join_words, self.tokens))
+
+    @cached_property
     def space(self) -> VectorSpace | None:
         """The wordings' vectors, if the index has an encoder."""
         if self._vectors_of is None:
             return None
-        return VectorSpace(self._vectors_of(list(map(join_words, self.tokens))), self.spans)
+        return VectorSpace(self._vectors_of(self.encoder_texts).astype(np.float32), self.spans)
 
     @cached_property
     def domains(self) -> NDArray[np.object_]:
@@ -80,17 +108,31 @@ class Catalog:
         return self._domain_masks[domain]
 
     @cached_property
+    def gists(self) -> list[tuple[str, ...]]:
+        """Each wording's stems, without the words that leave a question the same."""
+        analyse = self._analysers["stems"]
+        fillers = {stem for word in self.language.fillers for stem in analyse(word)}
+        words = {word for tokens in self.tokens for word in tokens}
+        kept = {word: [stem for stem in analyse(word) if stem not in fillers] for word in words}
+        return [tuple([stem for word in tokens for stem in kept[word]]) for tokens in self.tokens]
+
+    @cached_property
     def twins(self) -> Ints:
-        """For each entry, the first entry that has the very same wordings."""
-        first: dict[tuple[tuple[str, ...], ...], int] = {}
+        """For each entry, the first one whose wordings have the same gists."""
+        first: dict[frozenset[tuple[str, ...]], int] = {}
         spans = zip(self.spans.starts.tolist(), self.spans.lengths.tolist(), strict=True)
-        wordings = (tuple(self.tokens[start : start + length]) for start, length in spans)
-        return np.array([first.setdefault(own, entry) for entry, own in enumerate(wordings)])
+        gists = (frozenset(self.gists[start : start + length]) for start, length in spans)
+        return np.array([first.setdefault(own, entry) for entry, own in enumerate(gists)])
+
+    def owners(self, reading: Reading) -> list[int]:
+        """Return the entries that have the message, as typed or as read, among their wordings."""
+        listed = self.entries_by_tokens
+        return listed.get(reading.typed) or listed.get(reading.words, [])
 
     @cached_property
     def entries_by_tokens(self) -> dict[tuple[str, ...], list[int]]:
         """The entries that have each wording."""
-        owners: dict[tuple[str, ...], list[int]] = {}
+        owners = defaultdict(list)
         for tokens, entry in zip(self.tokens, self.spans.row_numbers().tolist(), strict=True):
-            owners.setdefault(tokens, []).append(entry)
-        return owners
+            owners[tokens].append(entry)
+        return dict(owners)

@@ -11,6 +11,19 @@ from smsfaq.indexing.catalog import Catalog
 class VersionChangedError(StoreError):
     """The version in use was replaced. Loading the current one and trying again mends it."""
 
+    def __init__(self, location: str) -> None:
+        super().__init__(f"Another command changed the index at {location} meanwhile. Try again.")
+
+
+class DamagedIndexError(StoreError):
+    """The stored files are not as they were written."""
+
+    def __init__(self, location: str) -> None:
+        super().__init__(
+            f"The index at {location} is damaged. Restore it from a backup, "
+            "or build it again with `smsfaq index` and `smsfaq train`."
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Query:

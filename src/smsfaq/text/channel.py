@@ -30,7 +30,7 @@ _SWAP_OTHER = 7.0
 
 _SOUND_ALIKES = ["ck", "cs", "sz", "vw", "iy", "gj", "kq", "ie", "ou", "uw"]
 _KEYBOARD = ["qwertyuiop", "asdfghjkl", "zxcvbnm"]
-_QUIET_PAIRS = ["wh", "ck", "gh", "ng", "sc", "ow", "aw", "th", "ch", "xc"]
+_QUIET_PAIRS = [tuple(pair) for pair in "wh ck gh ng sc ow aw th ch xc".split()]
 # Letters are their own kinds; every other character is one of these two.
 _OTHER_VOWEL, _OTHER = 26, 27
 
@@ -121,7 +121,7 @@ class Spellings:
         codes = np.array([ord(character) for character in token], np.uint32)
         kinds = [_kind(character) for character in token]
         swap = _SWAP[kinds].take(self.kinds[rows, :width].T, axis=1)
-        swap *= self.characters[rows, :width].T != codes[:, None, None]
+        swap *= codes[:, None, None] != self.characters[rows, :width].T
         # Totals are kept net of the drops so far, which makes dropping a running minimum.
         swap -= self.drop[rows, :width].T
         totals = np.zeros((width + 1, len(rows)), np.float32)

@@ -25,6 +25,9 @@ FUNCTION_WORDS = (
     )
 )
 
+FILLERS = frozenset("a an the is are am do does what which i my of please".split())
+"""Words whose presence leaves a question the same."""
+
 OPPOSITE_PREFIXES = ("de", "dis", "un", "in", "non")
 OPPOSITES = [
     pair.split("/")

@@ -18,6 +18,7 @@ _THOUSANDS_COMMA = re.compile(r",(?=(?:\d\d,)*\d{3}\b)")
 _LISTED_AS = {"no": "nb", "tl": "fil", "hr": "sh", "sr": "sh", "bs": "sh"}
 # wordfreq lists words in bands a hundredth of a power of ten wide; rarer ones are mostly junk.
 _RAREST_BAND = 730
+_COMPOUND = 1e-11
 
 
 class Language:
@@ -26,6 +27,7 @@ class Language:
     def __init__(self, code: str) -> None:
         self.code = code
         self.is_english = code == "en"
+        self.fillers = english.FILLERS if self.is_english else frozenset()
         self._stemmer_lock = threading.Lock()
         try:
             self._stemmer = Stemmer.Stemmer(code, 0)
@@ -41,11 +43,27 @@ class Language:
         """Return the index terms of a word: `didn't` has two, and so has `500mg`."""
         words = english.spell_out(word) if self.is_english else (word,)
         runs = [run for whole in words for run in _DIGITS_OR_LETTERS.findall(whole)]
+        runs = [part for run in runs for part in self._split_compound(run)]
         runs = [_THOUSANDS_COMMA.sub("", plain(run)) for run in runs]
         if self._stemmer is not None:
             with self._stemmer_lock:
                 runs = self._stemmer.stemWords(runs)
         return [run for run in runs if run] or [word]
+
+    def _split_compound(self, word: str) -> tuple[str, ...]:
+        """Split an unknown word that is two common ones run together: `telephonebased`."""
+        known = self.frequencies
+        if not 7 < len(word) < 30 or word in known:
+            return (word,)
+        splits = ((word[:cut], word[cut:]) for cut in range(3, len(word) - 3))
+        left, right = max(splits, key=lambda pair: known.get(pair[0], 0) * known.get(pair[1], 0))
+        return (left, right) if known.get(left, 0) * known.get(right, 0) > _COMPOUND else (word,)
+
+    def is_telling(self, word: str) -> bool:
+        """Tell words that say what a message is about from the frame of a question."""
+        if self.is_english:
+            return not english.FUNCTION_WORDS.issuperset(english.spell_out(word))
+        return self.information(word) > 0.1
 
     def information(self, word: str) -> float:
         """Rate how much a word says by itself, from near 0 for `the` to 1 for a rare word."""

@@ -25,7 +25,10 @@ _SPLIT_AT_DIGIT = 1.5
 _SOUNDED_DIGIT = 2.0
 _INITIALS = 3.0
 _EVERYDAY = 1e-4
+_COMMON = 1e-5
 _REAL_WORD = 1e-6
+_SPELLS_ANOTHER_WORD = 2.0
+_FAQ_HAS_SHORTHAND = 2.0
 _ONE_SOUNDED_DIGIT = re.compile(r"([a-z]*)(10|[12489])([a-z]*)")
 _STRETCHED = re.compile(r"([a-z])\1\1+")
 
@@ -95,7 +98,11 @@ class Lexicon:
         if words == [token]:
             return option._replace(cost=_NEXT_READING * rank)
         # Listed phrases are set expressions, far likelier than their words in a row.
-        return option._replace(cost=min(option.cost, 2.5) + _NEXT_READING * (rank + 1))
+        cost = min(option.cost, 2.5) + _NEXT_READING * (rank + 1)
+        may_be_a_term = (
+            len(token) > 1 and token in self._context.counts and token not in self._terms
+        )
+        return option._replace(cost=cost + _FAQ_HAS_SHORTHAND * may_be_a_term)
 
     def _as_itself(self, token: str) -> Option:
         # Frequency lists come from the web, so they count shorthand among the words.
@@ -115,12 +122,16 @@ class Lexicon:
             if self._language.is_english and not is_listed:
                 yield from self._read_digit(token)
             return
+        if token.endswith("'s") and self._context.probability(token[:-2]) > _REAL_WORD:
+            return
         if (unstretched := _STRETCHED.sub(r"\1", token)) != token:
             yield from (o._replace(cost=o.cost + 1) for o in self.options(unstretched))
-        listed_first = 1.5 if is_listed else 0.0
+        # People avoid a shortening that spells some other word.
+        is_word = len(token) > 2 and self._language.frequencies.get(token, 0) > _COMMON
+        doubt = 1.5 if is_listed else _SPELLS_ANOTHER_WORD * is_word
         for word, cost in self._speller.words_for(token).items():
             if word != token:
-                yield self.option([word], cost + listed_first, is_guess=True)
+                yield self.option([word], cost + doubt, is_guess=True)
         for phrase in self._initials.get(token, ()):
             yield self.option(phrase, _INITIALS, is_guess=True)
         if self._context.probability(token) < _EVERYDAY and not is_listed:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from smsfaq.text.context import EDGE, Context
-from smsfaq.text.language import Language
+from smsfaq.text.language import Language, load_language
 from smsfaq.text.lexicon import Lexicon, Option
-from smsfaq.text.tokens import join_words, tokenize
+from smsfaq.text.tokens import join_words, require_short, tokenize
 
 _GUESS_IN_CLEAN_TEXT = 4.5
 _GUESS_IN_NOISY_TEXT = 0.8
@@ -60,6 +61,7 @@ class Normalizer:
         terms: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         """Learn from the FAQ's tokenised `texts`; `terms` are the user's own abbreviations."""
+        self._language = language
         self._context = Context(language, texts)
         own = {" ".join(tokenize(short)): meanings for short, meanings in (terms or {}).items()}
         self._lexicon = Lexicon(language, self._context, own)
@@ -141,4 +143,16 @@ class Normalizer:
             if (word := "".join(one.words + other.words)) in self._context.counts
             and len(word) > 4
             and word.isalpha()
+            and len(self._language.stems(word)) == 1
         ]
+
+
+def normalize(text: str, language: str = "en") -> str:
+    """Return a message in standard words, with no FAQ to go by."""
+    require_short(text)
+    return _general_normalizer(language).read(tokenize(text)).text
+
+
+@cache
+def _general_normalizer(language: str) -> Normalizer:
+    return Normalizer(load_language(language))

@@ -18,6 +18,7 @@ _COMMON_WORDS = 24_000
 _SHORTLIST = 48
 _MOST_WORDS = 8
 _MOST_COST = 12.0
+_MOST_COST_A_LETTER = 2.3
 _BY_EAR = 1.5
 _DROP_FIRST_VOWEL = 3.5
 _TRANSPOSE = 4.5
@@ -73,6 +74,7 @@ class Speller:
             swapped = typed[:cut] + typed[cut + 1] + typed[cut] + typed[cut + 2 :]
             if swapped in self._words:
                 found[swapped] = _TRANSPOSE
+        most_cost = min(_MOST_COST, _MOST_COST_A_LETTER * len(typed))
         first = typed[0].translate(_SAME_FIRST_LETTER)
         if first in self._spellings:
             shelf = self._shelf(first)
@@ -82,7 +84,7 @@ class Speller:
             best = (costs + shelf.prior_costs[rows]).argsort()[:_MOST_WORDS]
             costs += shelf.respelling_costs[rows]
             for row, cost in zip(rows[best].tolist(), costs[best].tolist(), strict=True):
-                if cost < found.get(shelf.words[row], _MOST_COST):
+                if cost < found.get(shelf.words[row], most_cost):
                     found[shelf.words[row]] = cost
         return found
 

@@ -4,6 +4,10 @@ import unicodedata
 
 import regex
 
+from smsfaq.errors import InputError
+
+LONGEST_MESSAGE = 2000
+
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 _LATIN = r"[\p{Latin}0-9][\p{Latin}0-9\p{M}]*"
 _OTHER_LETTER = rf"[[\p{{L}}\p{{N}}]--[\p{{Latin}}0-9]--{_UNSPACED}]"
@@ -45,3 +49,11 @@ def join_words(words: list[str] | tuple[str, ...]) -> str:
     """Write words as text, with spaces only in the scripts that use them."""
     text = " ".join(words)
     return text if text.isascii() else _SPACE_BETWEEN_UNSPACED.sub("", text)
+
+
+def require_short(text: str) -> None:
+    """Refuse a message over the length limit."""
+    if len(text) > LONGEST_MESSAGE:
+        raise InputError(
+            f"The message has {len(text):,} characters; the limit is {LONGEST_MESSAGE:,}."
+        )

@@ -1,0 +1,106 @@
+"""The embedded store: one zip file in a folder, replaced by a rename."""
+
+import logging
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+
+from filelock import FileLock
+
+from smsfaq.errors import StoreError
+from smsfaq.indexing.bm25 import Bm25
+from smsfaq.indexing.catalog import Catalog
+from smsfaq.indexing.store import DamagedIndexError, Version, VersionChangedError
+
+OWN_PREFIX = "smsfaq-"
+"""Starts the name of every file that smsfaq puts in the folder."""
+
+_log = logging.getLogger(__name__)
+
+
+class FolderStore:
+    """Keeps an index in a folder that holds nothing else."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.location = str(folder)
+        self._file = folder / f"{OWN_PREFIX}index.zip"
+
+    def current(self) -> str | None:
+        """Return the current version's name, or None if there is no index yet."""
+        try:
+            return _version_name(self._file.stat())
+        except (FileNotFoundError, NotADirectoryError):
+            self._refuse_if_foreign()
+            return None
+        except OSError as error:
+            raise StoreError(f"Cannot read {self._file}: {error.strerror}.") from error
+
+    def load(self) -> Version | None:
+        """Return the current version, or None if there is no index yet."""
+        if self.current() is None:
+            return None
+        try:
+            with self._file.open("rb") as file, zipfile.ZipFile(file) as archive:
+                files = {name: archive.read(name) for name in archive.namelist()}
+                return Version(_version_name(os.fstat(file.fileno())), files)
+        except PermissionError as error:
+            raise StoreError(f"Cannot read {self._file}: {error.strerror}.") from error
+        except (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError) as e:
+            raise DamagedIndexError(self.location) from e
+
+    def searcher(self, version: str, catalog: Catalog) -> Bm25:
+        """Return an inverted index in memory; building it is quicker than reading one."""
+        return Bm25(catalog)
+
+    def publish(self, files: Mapping[str, bytes], catalog: Catalog, replacing: str | None) -> str:
+        """Make a new version current in one step, and return its name."""
+        self.current()
+        draft = self._file.with_suffix(".draft")
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self._file.with_suffix(".lock")):
+                if self.current() != replacing:
+                    raise VersionChangedError(self.location)
+                try:
+                    _write(draft, files)
+                    self._set_aside_if_damaged()
+                    draft.replace(self._file)
+                finally:
+                    draft.unlink(missing_ok=True)
+                return _version_name(self._file.stat())
+        except OSError as error:
+            raise StoreError(
+                f"Cannot write the index in {self.folder}: {error.strerror}. Nothing was changed. "
+                "Make room or allow writing there, or give another --index."
+            ) from error
+
+    def _refuse_if_foreign(self) -> None:
+        names = [path.name for path in self.folder.glob("*")]
+        if self.folder.is_file() or any(not name.startswith((OWN_PREFIX, ".")) for name in names):
+            raise StoreError(
+                f"{self.folder} is not an smsfaq index, and was left as it is. "
+                "Give --index an index, or a new or empty folder to build one in."
+            )
+
+    def _set_aside_if_damaged(self) -> None:
+        try:
+            self.load()
+        except DamagedIndexError:
+            kept = self._file.replace(self._file.with_suffix(".damaged"))
+            _log.warning("The damaged index was kept as %s.", kept)
+
+
+def _write(path: Path, files: Mapping[str, bytes]) -> None:
+    with path.open("wb") as file:
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _version_name(status: os.stat_result) -> str:
+    return f"{status.st_mtime_ns:x}-{status.st_ino:x}-{status.st_size:x}"
