@@ -8,6 +8,7 @@ import numpy as np
 
 from smsfaq.indexing.bm25 import best_rows
 from smsfaq.indexing.catalog import Catalog
+from smsfaq.indexing.encoder import Encoder
 from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.store import Searcher
 from smsfaq.retrieval.query import build_query
@@ -15,7 +16,8 @@ from smsfaq.text.normalizer import Reading
 
 _BY_BM25 = 10
 _BY_VECTOR = 6
-_FEWEST = 8
+_FEWEST = 6
+_REREAD_ODDS = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,33 +31,59 @@ class Candidates:
 
 def retrieve(
     readings: Sequence[Reading],
-    vectors: Sequence[Floats | None],
     catalog: Catalog,
     searcher: Searcher,
+    encoder: Encoder | None,
     domain: str | None = None,
 ) -> list[Candidates]:
     """Find each message's candidates, with one call to the store."""
-    hits = searcher.search([build_query(r, catalog, domain) for r in readings], _BY_BM25)
-    return [
-        Candidates(reading, vector, _pool(reading, vector, set(found), catalog, domain))
-        for reading, vector, found in zip(readings, vectors, hits, strict=True)
-    ]
+    queries = [build_query(reading, catalog, domain) for reading in readings]
+    found = []
+    for reading, hits in zip(readings, searcher.search(queries, _BY_BM25), strict=True):
+        if hits:
+            reading = _reread(reading, hits[0], catalog)
+        vector = None if encoder is None else encoder.encode(reading.text)
+        found.append(Candidates(reading, vector, _pool(reading, vector, hits, catalog, domain)))
+    return found
+
+
+def _reread(reading: Reading, entry: int, catalog: Catalog) -> Reading:
+    """Let the best hit settle doubtful words: beside `highest`, `mtn` is a mountain."""
+    field = catalog.texts.field("stems", grouped=True)
+    stems, analyse = set(field.text(entry)), field.units.analyser
+    words, alternatives = list(reading.words), list(reading.alternatives)
+    for at, (word, rivals) in enumerate(zip(words, alternatives, strict=True)):
+        # Words that one token expands to share their rivals, so none can be swapped alone.
+        is_alone = sum(other is rivals for other in alternatives[max(0, at - 1) : at + 2]) == 1
+        if rivals and is_alone and not stems.issuperset(analyse(word)):
+            fitting = [
+                (odds, rival)
+                for rival, odds in rivals.items()
+                if odds > _REREAD_ODDS
+                and catalog.language.is_telling(rival)
+                and stems.issuperset(analyse(rival))
+            ]
+            if fitting and (best := max(fitting)[1]) not in words:
+                words[at] = best
+                alternatives[at] = {r: o for r, o in rivals.items() if r != best} | {word: 1.0}
+    return Reading(reading.typed, tuple(words), tuple(alternatives))
 
 
 def _pool(
-    reading: Reading, vector: Floats | None, found: set[int], catalog: Catalog, domain: str | None
+    reading: Reading, vector: Floats | None, hits: list[int], catalog: Catalog, domain: str | None
 ) -> Ints:
     allowed = None if domain is None else np.flatnonzero(catalog.in_domain(domain))
-    verbatim = catalog.entries_by_tokens.get(reading.typed, [])
-    verbatim = [entry for entry in verbatim if domain in (None, catalog.domains[entry])]
-    found.update(verbatim[:_BY_BM25])
+    owners = [
+        entry for entry in catalog.owners(reading) if domain in (None, catalog.domains[entry])
+    ]
+    found = {*hits, *owners[:_BY_BM25]}
     if vector is not None and catalog.space is not None:
         similarities = catalog.space.rough_similarities(vector)
         if allowed is None:
             found.update(best_rows(similarities, _BY_VECTOR).tolist())
         else:
             found.update(allowed[best_rows(similarities[allowed], _BY_VECTOR)].tolist())
-    if len(found) < _FEWEST:
-        rest = range(len(catalog.entries)) if allowed is None else allowed.tolist()
-        found.update(list(islice((e for e in rest if e not in found), _FEWEST - len(found))))
+    if (lacking := _FEWEST - sum(entry < catalog.shown for entry in found)) > 0:
+        rest = range(catalog.shown) if allowed is None else allowed.tolist()
+        found.update(list(islice((entry for entry in rest if entry not in found), lacking)))
     return np.array(sorted(found), np.intp)

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from smsfaq.indexing.fields import Field, Units
 from smsfaq.indexing.ragged import Floats, Ints, Spans
@@ -36,7 +37,7 @@ class Message:
         return vector
 
     @cached_property
-    def slots(self) -> tuple[Floats, Floats, Ints]:
+    def slots(self) -> tuple[Floats, Floats, NDArray[np.int16]]:
         """Each unit's weight; its likeness to some known units; each known unit's column there."""
         known = self.known
         weights, columns, cells = [], {-1: 0}, []

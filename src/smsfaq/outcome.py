@@ -1,0 +1,51 @@
+"""What asking returns."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Decision = Literal["answer", "clarify", "reject"]
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """An entry, with the probability that it answers the message."""
+
+    id: str
+    question: str
+    """The entry's wording that is closest to the message."""
+    answer: str
+    score: float
+    domain: str
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """How a message was read, and what spoke for each match."""
+
+    readings: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each word of the best reading, with what else it could be."""
+    evidence: dict[str, dict[str, float]]
+    """By entry id, some measures from 0 to 1."""
+    missing: dict[str, tuple[str, ...]]
+    """By entry id, the message's telling words that none of the entry's wordings has."""
+    threshold: float
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The result for one message."""
+
+    text: str
+    normalized: str
+    decision: Decision
+    matches: tuple[Match, ...] = ()
+    """The best five entries, whatever the decision."""
+    offered: int = 0
+    """How many of the first matches to give the sender: 1 to answer, 2 or 3 to clarify."""
+    error: str | None = None
+    explanation: Explanation | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the object that `ask --json` prints."""
+        return {key: value for key, value in asdict(self).items() if value is not None}

@@ -1,0 +1,95 @@
+"""The way of a message: normalise, retrieve, rerank, decide."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from smsfaq.errors import InputError
+from smsfaq.explanation import explain
+from smsfaq.indexing.catalog import Catalog
+from smsfaq.indexing.encoder import Encoder
+from smsfaq.indexing.store import Searcher
+from smsfaq.outcome import Decision, Match, Outcome
+from smsfaq.reranker.decision import Ranked, Verdict, decide, decide_between_parts, rank
+from smsfaq.reranker.evidence import gather_evidence
+from smsfaq.reranker.model import Reranker
+from smsfaq.retrieval.candidates import Candidates, retrieve
+from smsfaq.text.normalizer import Reading
+from smsfaq.text.questions import split_questions
+from smsfaq.text.tokens import LONGEST_MESSAGE, require_short, tokenize
+
+_MATCHES = 5
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """One version of an index, ready to answer. Safe to share between threads."""
+
+    catalog: Catalog
+    searcher: Searcher
+    encoder: Encoder | None
+    reranker: Reranker
+
+    def answer(
+        self, texts: Sequence[str], domain: str | None = None, *, explained: bool = False
+    ) -> list[Outcome]:
+        """Answer messages, each as if it came alone."""
+        readings = [self.normalize(text) for text in texts]
+        found = self.retrieve([reading for reading in readings if reading.words], domain)
+        rankings = (self.rerank(candidates) for candidates in found)
+        verdicts = (self.decide(ranking, domain) for ranking in rankings)
+        return [
+            self._outcome(text, next(verdicts), explained) if reading.words else _refusal(text)
+            for text, reading in zip(texts, readings, strict=True)
+        ]
+
+    def normalize(self, text: str) -> Reading:
+        """Read a message. One that is too long has no words, and a stored question is unchanged."""
+        tokens = tokenize(text) if len(text) <= LONGEST_MESSAGE else []
+        if tuple(tokens) in self.catalog.entries_by_tokens:
+            return Reading.literal(tokens)
+        return self.catalog.normalizer.read(tokens)
+
+    def retrieve(self, readings: Sequence[Reading], domain: str | None = None) -> list[Candidates]:
+        """Find each reading's candidates."""
+        return retrieve(readings, self.catalog, self.searcher, self.encoder, domain)
+
+    def rerank(self, candidates: Candidates) -> list[Ranked]:
+        """Order the candidates by the probability that they answer the message."""
+        evidence = gather_evidence(candidates, self.catalog)
+        return rank(evidence, self.reranker.scores(evidence), self.catalog)
+
+    def decide(self, ranking: list[Ranked], domain: str | None = None) -> Verdict:
+        """Answer, clarify or reject; a message with two questions is ranked again by halves."""
+        threshold, evidence = self.reranker.threshold, ranking[0].evidence
+        verdict = decide(ranking, threshold, self.catalog)
+        parts = split_questions(evidence.reading, self.catalog.language)
+        if not parts or evidence.verbatim.any():
+            return verdict
+        rankings = [self.rerank(candidates) for candidates in self.retrieve(parts, domain)]
+        return decide_between_parts(verdict, rankings, threshold, self.catalog)
+
+    def _outcome(self, text: str, verdict: Verdict, explained: bool) -> Outcome:
+        best, matches = verdict.ranking[:_MATCHES], []
+        for ranked in best:
+            entry = self.catalog.entries[ranked.entry]
+            wording = self.catalog.wordings[ranked.evidence.wordings[ranked.place]]
+            matches.append(Match(entry.id, wording, entry.answer, ranked.score, entry.domain))
+        decisions: list[Decision] = ["reject", "answer", "clarify"]
+        return Outcome(
+            text,
+            verdict.reading.text,
+            decisions[min(verdict.offered, 2)],
+            tuple(matches),
+            verdict.offered,
+            explanation=explain(verdict, best, self.reranker.threshold, self.catalog)
+            if explained
+            else None,
+        )
+
+
+def _refusal(text: str) -> Outcome:
+    try:
+        require_short(text)
+    except InputError as error:
+        return Outcome(text, "", "reject", error=str(error))
+    return Outcome(text, "", "reject")

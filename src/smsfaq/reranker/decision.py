@@ -1,0 +1,113 @@
+"""From the candidates' scores to answer, clarify or reject."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from smsfaq.indexing.catalog import Catalog
+from smsfaq.indexing.ragged import Floats
+from smsfaq.reranker.evidence import Evidence
+from smsfaq.text.normalizer import Reading
+
+MOST_OFFERED = 3
+_CLOSE = 0.85
+_MOST_KEYWORDS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    """A candidate, by its place in some evidence."""
+
+    entry: int
+    score: float
+    evidence: Evidence
+    place: int
+
+    def feature(self, name: str) -> float:
+        """Return one of the features that gave the score."""
+        return float(self.evidence.features[name][self.place])
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Offering no entry is a rejection, one an answer, and more a request to clarify."""
+
+    reading: Reading
+    ranking: list[Ranked]
+    offered: int
+    reason: str
+
+
+def rank(evidence: Evidence, scores: Floats, catalog: Catalog) -> list[Ranked]:
+    """Order the candidates by score and then by id, leaving out the decoys."""
+    entries, rounded = evidence.entries.tolist(), scores.astype(float).round(6).tolist()
+    return [
+        Ranked(entries[place], rounded[place], evidence, place)
+        for place in np.argsort(np.negative(rounded), kind="stable").tolist()
+        if entries[place] < catalog.shown
+    ]
+
+
+def decide(ranking: list[Ranked], threshold: float, catalog: Catalog) -> Verdict:
+    """Decide on a message that asks one question."""
+    best, reading = ranking[0], ranking[0].evidence.reading
+    if not best.evidence.verbatim.any():
+        words = reading.words
+        if not any(map(catalog.language.is_telling, words)):
+            return Verdict(reading, ranking, 0, "The message has no telling word.")
+        if len(words) <= _MOST_KEYWORDS and (about := _entries_about_keywords(ranking, catalog)):
+            return _offer(about, ranking, "The message is a keyword that several entries have.")
+    if best.score < threshold:
+        return Verdict(reading, ranking, 0, "No entry reaches the threshold.")
+    close = [other for other in ranking if other.score >= max(threshold, _CLOSE * best.score)]
+    if len(choices := _distinct_answers(close, catalog)) > 1:
+        return _offer(choices, ranking, "Several entries fit about equally well.")
+    return Verdict(
+        reading, ranking, 1, "The best entry reaches the threshold, and no other is close."
+    )
+
+
+def decide_between_parts(
+    whole: Verdict, parts: list[list[Ranked]], threshold: float, catalog: Catalog
+) -> Verdict:
+    """Offer an entry for each question in a message, unless one entry has them all."""
+    found = [
+        verdict.ranking[0] for p in parts if (verdict := decide(p, threshold, catalog)).offered
+    ]
+    found.sort(key=lambda ranked: (-ranked.score, ranked.entry))
+    choices = _distinct_answers(found, catalog)
+    if len(choices) < 2 or (whole.offered and whole.ranking[0].feature("stems.message_gap") > -0.2):
+        return whole
+    return _offer(choices, whole.ranking, "The message asks more than one question.")
+
+
+def _entries_about_keywords(ranking: list[Ranked], catalog: Catalog) -> list[Ranked]:
+    """Return the entries that have every keyword, unless the keywords all but spell one out."""
+    having = [ranked for ranked in ranking if ranked.feature("stems.message_gap") > -0.15]
+    if not having or ranking[0].feature("stems.text_coverage") > 0.65:
+        return []
+    choices = _distinct_answers(having, catalog)
+    is_clear = ranking[0].score > 0.9 and ranking[0].feature("context.wordings") > 1
+    return choices if len(choices) > 1 and not is_clear else []
+
+
+def _distinct_answers(ranking: list[Ranked], catalog: Catalog) -> list[Ranked]:
+    """Keep one of the entries that would send the same reply: there is nothing to choose."""
+    kept: dict[str | int, Ranked] = {}
+    for ranked in ranking:
+        reply = catalog.entries[ranked.entry].answer or int(catalog.twins[ranked.entry])
+        kept.setdefault(reply, ranked)
+    return list(kept.values())
+
+
+def _offer(choices: list[Ranked], ranking: list[Ranked], reason: str) -> Verdict:
+    choices = choices[:MOST_OFFERED]
+    chosen = {choice.entry for choice in choices}
+    least = choices[-1].score
+    # The others go behind the choices, so none may keep a higher score.
+    rest = [
+        Ranked(other.entry, min(other.score, least), other.evidence, other.place)
+        for other in ranking
+        if other.entry not in chosen
+    ]
+    return Verdict(ranking[0].evidence.reading, choices + rest, len(choices), reason)

@@ -1,0 +1,85 @@
+"""Boosted trees as plain arrays.
+
+LightGBM grows them. They are stored and applied in this form because importing LightGBM takes
+longer than the rest of a cold `smsfaq ask`, and so that stored models outlive its file format.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from smsfaq.indexing.ragged import Floats, Ints
+
+DEPTH = 4
+_NODES = 2**DEPTH
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Full binary trees, one a row. Node n has the children 2n and 2n + 1; the root is node 1."""
+
+    features: Ints
+    thresholds: Floats
+    leaves: Floats
+
+    def predict(self, rows: Floats) -> Floats:
+        """Return the sum of the trees' outputs for each row of features."""
+        trees = np.arange(len(self.features)) * _NODES
+        starts = np.arange(len(rows))[:, None] * rows.shape[1]
+        nodes = trees + 1
+        for _ in range(DEPTH):
+            goes_right = rows.take(starts + self.features.take(nodes)) > self.thresholds.take(nodes)
+            nodes = 2 * nodes - trees + goes_right
+        sums: Floats = self.leaves.take(nodes - _NODES).sum(axis=1)
+        return sums
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(
+            np.vstack([self.features, other.features]),
+            np.vstack([self.thresholds, other.thresholds]),
+            np.vstack([self.leaves, other.leaves]),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """Return plain lists, with the shortest decimals that read back exactly."""
+        return {
+            "features": self.features.tolist(),
+            "thresholds": self.thresholds.astype(str).astype(float).tolist(),
+            "leaves": self.leaves.astype(str).astype(float).tolist(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        """Read what `to_json` wrote."""
+        return cls(
+            np.array(stored["features"], np.intp),
+            np.array(stored["thresholds"], np.float32),
+            np.array(stored["leaves"], np.float32),
+        )
+
+    @classmethod
+    def from_lightgbm(cls, trees: Sequence[Mapping[str, Any]]) -> Self:
+        """Convert the `tree_info` of a dumped booster no deeper than `DEPTH`."""
+        shape = (len(trees), _NODES)
+        features = np.zeros(shape, np.intp)
+        thresholds, leaves = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+
+        def place(tree: int, node: Mapping[str, Any], at: int) -> None:
+            if at >= _NODES:
+                leaves[tree, at - _NODES] = node["leaf_value"]
+                return
+            if "threshold" in node:
+                # Rounded down, so that single-precision values fall on the same side as before.
+                nearest = np.float32(node["threshold"])
+                is_above = float(nearest) > node["threshold"]
+                thresholds[tree, at] = np.nextafter(nearest, -np.inf) if is_above else nearest
+                features[tree, at] = node["split_feature"]
+            # An early leaf stands for both of its children.
+            place(tree, node.get("left_child", node), 2 * at)
+            place(tree, node.get("right_child", node), 2 * at + 1)
+
+        for number, tree in enumerate(trees):
+            place(number, tree["tree_structure"], 1)
+        return cls(features, thresholds, leaves)

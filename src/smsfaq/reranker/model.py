@@ -1,0 +1,58 @@
+"""A trained reranker: trees, their calibration and the rejection threshold."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, Self
+
+import numpy as np
+
+from smsfaq.indexing.ragged import Floats
+from smsfaq.reranker.evidence import Evidence
+from smsfaq.reranker.forest import Forest
+
+
+@dataclass(frozen=True)
+class Reranker:
+    """Gives each candidate the probability that it answers the message."""
+
+    features: tuple[str, ...]
+    forest: Forest
+    threshold: float
+    slope: float = 1.0
+    intercept: float = 0.0
+
+    def probabilities(self, logits: Floats) -> Floats:
+        """Calibrate the trees' output."""
+        probabilities: Floats = 1 / (1 + np.exp(-self.slope * logits - self.intercept))
+        return probabilities
+
+    def scores(self, evidence: Evidence) -> Floats:
+        """Return each candidate's probability."""
+        scores = self.probabilities(self.forest.predict(evidence.table(self.features)))
+        if evidence.verbatim.any():
+            # A stored question always finds its own entry, whatever the trees have learnt.
+            return np.where(evidence.verbatim, np.float32(1), scores / 20)
+        return scores
+
+    def to_json(self) -> dict[str, Any]:
+        """Return plain data."""
+        return vars(self) | {"forest": self.forest.to_json()}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        """Read what `to_json` wrote."""
+        parts = {
+            "features": tuple(stored["features"]),
+            "forest": Forest.from_json(stored["forest"]),
+        }
+        return cls(**{**stored, **parts})
+
+
+@cache
+def shipped_reranker(*, has_encoder: bool) -> Reranker:
+    """Return the model that an index uses until it is trained."""
+    name = "with-encoder.json" if has_encoder else "without-encoder.json"
+    return Reranker.from_json(json.loads((files("smsfaq.reranker") / "models" / name).read_bytes()))

@@ -1,0 +1,1 @@
+"""Builds the reranker models that ship with smsfaq."""

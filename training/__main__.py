@@ -1,0 +1,51 @@
+"""Rebuild the shipped rerankers: `python -m training DATA_FOLDER`."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from smsfaq.indexing.bm25 import Bm25
+from smsfaq.indexing.contents import Contents
+from smsfaq.indexing.encoder import DEFAULT_ENCODER, NO_ENCODER, load_encoder
+from smsfaq.indexing.vector_cache import VectorCache
+from smsfaq.reranker.evidence import gather_evidence
+from smsfaq.reranker.learning import WRONG_ANSWER_COST, Lessons, grow_forest
+from smsfaq.reranker.model import Reranker
+from smsfaq.retrieval.candidates import retrieve
+from smsfaq.text.tokens import tokenize
+
+from .tasks import Task, draw_tasks
+
+_MODELS = Path(__file__).parents[1] / "src" / "smsfaq" / "reranker" / "models"
+_SEED = 0
+_TREES = 200
+
+
+def learn(tasks: Sequence[Task], encoder: str) -> Reranker:
+    """Fit one model to all the tasks."""
+    vectors, rows, features = VectorCache(), [], []
+    for task in tqdm(tasks, encoder, disable=None):
+        catalog = Contents(task.entries, "en", encoder, vectors=vectors).catalog()
+        messages = [message for message in task.messages if tokenize(message.text)]
+        readings = [catalog.normalizer.read(tokenize(message.text)) for message in messages]
+        found = retrieve(readings, catalog, Bm25(catalog), load_encoder(encoder))
+        for message, candidates in zip(messages, found, strict=True):
+            evidence = gather_evidence(candidates, catalog)
+            features = evidence.names()
+            is_right = np.array(
+                [catalog.entries[e].id in message.matches for e in evidence.entries]
+            )
+            rows.append((evidence.table(features), is_right, bool(message.matches)))
+    forest = grow_forest(Lessons.collect(rows), features, _TREES)
+    return Reranker(tuple(features), forest, WRONG_ANSWER_COST / (1 + WRONG_ANSWER_COST))
+
+
+if __name__ == "__main__":
+    drawn = list(draw_tasks(Path(sys.argv[1]), _SEED))
+    for name, used in [("without-encoder", NO_ENCODER), ("with-encoder", DEFAULT_ENCODER)]:
+        stored = json.dumps(learn(drawn, used).to_json(), separators=(",", ":"))
+        (_MODELS / f"{name}.json").write_text(stored + "\n", encoding="utf-8")
