@@ -1,0 +1,43 @@
+"""Answer noisy text messages from an FAQ, or say that it has no answer."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from smsfaq.errors import InputError, SmsFaqError, StoreError
+
+if TYPE_CHECKING:
+    from smsfaq.index import Index
+    from smsfaq.indexing.readers import ReadOptions
+    from smsfaq.indexing.records import Entry, LabelledMessage
+    from smsfaq.outcome import Match, Outcome
+    from smsfaq.text.normalizer import normalize
+
+__all__ = [
+    "Entry",
+    "Index",
+    "InputError",
+    "LabelledMessage",
+    "Match",
+    "Outcome",
+    "ReadOptions",
+    "SmsFaqError",
+    "StoreError",
+    "normalize",
+]
+
+# Loaded on first use, so that `smsfaq --help` does not wait for numpy and the encoder.
+_HOMES = {
+    "Entry": "indexing.records",
+    "Index": "index",
+    "LabelledMessage": "indexing.records",
+    "Match": "outcome",
+    "Outcome": "outcome",
+    "ReadOptions": "indexing.readers",
+    "normalize": "text.normalizer",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'smsfaq' has no attribute '{name}'")
+    return getattr(import_module(f"smsfaq.{_HOMES[name]}"), name)

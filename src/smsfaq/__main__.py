@@ -1,0 +1,5 @@
+"""`python -m smsfaq`."""
+
+from smsfaq.cli import main
+
+main()

@@ -1,0 +1,77 @@
+"""`smsfaq index` and `smsfaq info`."""
+
+import logging
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import smsfaq
+from smsfaq.cli.options import AsJson, Column, Encoding, IndexLocation, Sheet
+from smsfaq.cli.output import say, say_json, say_table
+
+_SHOWN = 3
+_FINDINGS = {
+    "conflicts": "The same question with different answers",
+    "lookalikes": "Too alike to tell apart",
+    "empty_answers": "Empty answers",
+    "wordless": "Questions with no words",
+}
+
+
+def index(
+    faq_files: Annotated[
+        list[Path],
+        Argument(metavar="FAQ_FILE...", help="CSV, TSV, xlsx, JSON, YAML, Markdown or FIRE XML."),
+    ],
+    location: IndexLocation = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="The FAQ's language, such as hi. Default: en.")
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME|FOLDER|none", help="Default: MiniLM for English, otherwise none."),
+    ] = None,
+    terms: Annotated[
+        Path | None, Option(metavar="FILE", help="Your abbreviations: short form, meaning.")
+    ] = None,
+    all_findings: Annotated[bool, Option("--all-findings", help="List every finding.")] = False,
+    question_column: Column = None,
+    answer_column: Column = None,
+    id_column: Column = None,
+    domain_column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Build an index. A rebuild keeps the training, and any setting that is not given."""
+    options = smsfaq.ReadOptions(
+        encoding, question_column, answer_column, id_column, domain_column, sheet=sheet
+    )
+    built = smsfaq.Index.build(
+        faq_files, location, language=language, encoder=encoder, terms=terms, options=options
+    )
+    about, report = built.info(), built.report
+    assert report is not None
+    say(
+        f"Indexed {about.entries:,} entries with {about.wordings:,} wordings in {about.location} "
+        f"(language {about.language}, encoder {about.encoder})."
+    )
+    changes = ", ".join(f"{len(ids):,} {kind}" for kind, ids in asdict(report.changes).items())
+    trained = f" Kept the training on {about.labels:,} messages." if about.labels else ""
+    say(f"{changes}; {report.encoded:,} wordings encoded.{trained}")
+    for kind, title in _FINDINGS.items():
+        if items := getattr(report.findings, kind):
+            shown = items if all_findings else items[:_SHOWN]
+            more = ["... --all-findings lists the rest"] * (len(shown) < len(items))
+            lines = "\n  ".join([*shown, *more])
+            logging.getLogger(__name__).warning("%s (%s):\n  %s", title, f"{len(items):,}", lines)
+
+
+def info(location: IndexLocation = None, as_json: AsJson = False) -> None:
+    """Describe an index."""
+    about = asdict(smsfaq.Index.open(location).info())
+    if as_json:
+        say_json(about)
+    else:
+        say_table((about | {"domains": ", ".join(about["domains"]) or "none"}).items())

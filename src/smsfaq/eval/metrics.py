@@ -1,0 +1,159 @@
+"""The FIRE task's measures and the textbook ones, in memory that does not grow with messages."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smsfaq.indexing.records import Entry, LabelledMessage
+from smsfaq.outcome import Outcome
+
+_RESAMPLES = 2000
+_SCORE_STEPS = 1000
+_MOST_MISTAKES = 200
+_NO_ANSWER = "(no answer)"
+
+
+class _Case(NamedTuple):
+    """All that the measures need to know of one message."""
+
+    is_answerable: bool
+    is_rejected: bool
+    rank: int
+    """Of the first right entry among the best five, or 0."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    """A message that was not handled rightly, beside the entries that it should have found."""
+
+    message: LabelledMessage
+    outcome: Outcome
+    expected: tuple[Entry, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreBand:
+    """The messages whose best match scored from `score` up to the next band."""
+
+    score: float
+    messages: int
+    right: int
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    """The measures are defined in the docs. One with nothing to average over is 0."""
+
+    messages: int
+    answerable: int
+    p_at_1: float
+    p_at_5: float
+    first: float
+    mrr: float
+    mrr_fire: float
+    in_domain_correct: int
+    out_of_domain_correct: int
+    wrong_answers: int
+    """Decisions to answer, with a wrong entry."""
+    decisions: Mapping[str, int]
+    intervals: Mapping[str, tuple[float, float]]
+    """95% bootstrap intervals."""
+    domains: Mapping[str, Mapping[str, float]]
+    threshold: float | None
+    bands: tuple[ScoreBand, ...]
+    mistakes: tuple[Mistake, ...]
+    """The first few hundred."""
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the object that `eval --json` prints."""
+        return {
+            key: value for key, value in asdict(self).items() if key not in ("bands", "mistakes")
+        }
+
+
+def evaluate(
+    results: Iterable[tuple[LabelledMessage, Outcome]],
+    entries: Mapping[str, Entry],
+    threshold: float | None = None,
+) -> Evaluation:
+    """Score the outcomes of any system."""
+    by_domain: dict[str, Counter[_Case]] = defaultdict(Counter)
+    decisions = Counter(dict.fromkeys(["answer", "clarify", "reject"], 0))
+    scored: Counter[int] = Counter()
+    right: Counter[int] = Counter()
+    mistakes: list[Mistake] = []
+    wrong_answers = 0
+    for message, outcome in results:
+        ranks = (n for n, match in enumerate(outcome.matches[:5], 1) if match.id in message.matches)
+        case = _Case(bool(message.matches), outcome.decision == "reject", next(ranks, 0))
+        expected = tuple(entries[match] for match in message.matches if match in entries)
+        domain = (expected[0].domain if expected else "") if message.matches else _NO_ANSWER
+        by_domain[domain or "(no domain)"][case] += 1
+        decisions[outcome.decision] += 1
+        wrong_answers += outcome.decision == "answer" and case.rank != 1
+        if outcome.matches:
+            band = int(outcome.matches[0].score * _SCORE_STEPS)
+            scored[band] += 1
+            right[band] += case.rank == 1
+        is_mistake = case.is_answerable if case.is_rejected else case.rank != 1
+        if is_mistake and len(mistakes) < _MOST_MISTAKES:
+            mistakes.append(Mistake(message, outcome, expected))
+
+    cases = sum(by_domain.values(), Counter[_Case]())
+    return Evaluation(
+        messages=cases.total(),
+        answerable=sum(count for case, count in cases.items() if case.is_answerable),
+        **_observed(cases),
+        in_domain_correct=cases[_Case(True, False, 1)],
+        out_of_domain_correct=cases[_Case(False, True, 0)],
+        wrong_answers=wrong_answers,
+        decisions=dict(decisions),
+        intervals=_intervals(cases),
+        domains={name: _domain_row(name, own) for name, own in sorted(by_domain.items())},
+        threshold=threshold,
+        bands=tuple(ScoreBand(b / _SCORE_STEPS, scored[b], right[b]) for b in sorted(scored)),
+        mistakes=tuple(mistakes),
+    )
+
+
+def _measures(cases: list[_Case], counts: NDArray[np.int64]) -> dict[str, NDArray[np.float64]]:
+    """Compute the measures for each row of counts of the cases."""
+    answerable, rejected, rank = np.array(cases, np.int64).T
+    answered, found = answerable * (1 - rejected), rank > 0
+    rightly_rejected, everything = (1 - answerable) * rejected, np.ones(len(cases))
+    ratios = {
+        "p_at_1": (answered * (rank == 1) + rightly_rejected, everything),
+        "p_at_5": (answered * found + rightly_rejected, everything),
+        "first": (rank == 1, answerable),
+        "mrr": (found / np.maximum(rank, 1), answerable),
+        "mrr_fire": (answered * found / np.maximum(2 * rank - 1, 1), answered),
+    }
+    return {
+        name: counts @ top / np.maximum(counts @ base, 1) for name, (top, base) in ratios.items()
+    }
+
+
+def _observed(cases: Counter[_Case]) -> dict[str, Any]:
+    measures = _measures(list(cases), np.array(list(cases.values())))
+    return {name: float(value) for name, value in measures.items()}
+
+
+def _domain_row(name: str, cases: Counter[_Case]) -> dict[str, float]:
+    measures = _observed(cases)
+    shown = ["p_at_1", "p_at_5"] if name == _NO_ANSWER else measures
+    return {"messages": cases.total(), **{key: measures[key] for key in shown}}
+
+
+def _intervals(cases: Counter[_Case]) -> dict[str, tuple[float, float]]:
+    # Resampling messages is drawing new counts of their few kinds.
+    kinds = sorted(cases)
+    shares = np.array([cases[kind] for kind in kinds]) / cases.total()
+    samples = np.random.default_rng(0).multinomial(cases.total(), shares, _RESAMPLES)
+    return {
+        name: (float(np.quantile(values, 0.025)), float(np.quantile(values, 0.975)))
+        for name, values in _measures(kinds, samples).items()
+    }

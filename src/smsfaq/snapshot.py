@@ -1,0 +1,111 @@
+"""One version of an index, in memory."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from smsfaq.errors import InputError, StoreError
+from smsfaq.indexing.catalog import Catalog
+from smsfaq.indexing.contents import Contents
+from smsfaq.indexing.encoder import NO_ENCODER, load_encoder
+from smsfaq.indexing.records import Entry
+from smsfaq.indexing.store import Store
+from smsfaq.pipeline import Pipeline
+from smsfaq.reranker.model import Reranker, shipped_reranker
+
+
+@dataclass(frozen=True, slots=True)
+class IndexInfo:
+    """What `smsfaq info` prints."""
+
+    location: str
+    version: str
+    entries: int
+    wordings: int
+    domains: tuple[str, ...]
+    language: str
+    encoder: str
+    terms: int
+    labels: int
+    """How many labelled messages it was trained on."""
+    threshold: float
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The work that only asking needs is put off until the first message."""
+
+    store: Store
+    version: str
+    contents: Contents
+    catalog: Catalog
+
+    @classmethod
+    def load(cls, store: Store) -> Self:
+        """Read the current version."""
+        if (version := store.load()) is None:
+            raise StoreError(
+                f"There is no index at {store.location}. Build one with `smsfaq index FAQ_FILE`, "
+                "or name the right place with --index."
+            )
+        contents = Contents.from_files(version.files, store.location)
+        return cls(store, version.name, contents, contents.catalog())
+
+    @classmethod
+    def publish(cls, store: Store, contents: Contents, replacing: str | None) -> Self:
+        """Store a new version."""
+        catalog = contents.catalog()
+        version = store.publish(contents.to_files(catalog), catalog, replacing)
+        return cls(store, version, contents, catalog)
+
+    @cached_property
+    def reranker(self) -> Reranker:
+        """The trained model, or else the shipped one."""
+        if self.contents.training is not None:
+            return Reranker.from_json(self.contents.training.reranker)
+        return shipped_reranker(has_encoder=self.contents.encoder != NO_ENCODER)
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        """The four steps, over this version."""
+        encoder = load_encoder(self.contents.encoder)
+        if encoder is not None and not self.contents.vectors.came_from(encoder):
+            raise StoreError(
+                f"The encoder '{self.contents.encoder}' has changed since the index at "
+                f"{self.store.location} was built. Run `smsfaq index` again."
+            )
+        searcher = self.store.searcher(self.version, self.catalog)
+        return Pipeline(self.catalog, searcher, encoder, self.reranker)
+
+    @cached_property
+    def entries(self) -> Mapping[str, Entry]:
+        """The entries by id."""
+        return {entry.id: entry for entry in self.contents.entries}
+
+    @cached_property
+    def _domains(self) -> dict[str, str]:
+        return {e.domain.casefold(): e.domain for e in self.contents.entries if e.domain}
+
+    def domain(self, name: str | None) -> str | None:
+        """Check a domain's name, and return it as the pipeline takes it."""
+        if name is None or name.casefold() in self._domains:
+            return name and name.casefold()
+        known = ", ".join(sorted(self._domains.values())[:20]) or "none"
+        raise InputError(f"No entry has the domain '{name[:80]}'. The domains are: {known}.")
+
+    def info(self) -> IndexInfo:
+        """Describe this version."""
+        contents = self.contents
+        return IndexInfo(
+            location=self.store.location,
+            version=self.version,
+            entries=len(contents.entries),
+            wordings=sum(len(entry.wordings) for entry in contents.entries),
+            domains=tuple(sorted(self._domains.values())),
+            language=contents.language,
+            encoder=contents.encoder,
+            terms=len(contents.terms),
+            labels=len(contents.training.labels) if contents.training else 0,
+            threshold=self.reranker.threshold,
+        )

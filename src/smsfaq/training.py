@@ -1,0 +1,197 @@
+"""Learn from labelled messages, keeping only what cross-validation shows to help."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from smsfaq.errors import InputError
+from smsfaq.indexing.bm25 import Bm25
+from smsfaq.indexing.contents import Contents, Training
+from smsfaq.indexing.encoder import load_encoder
+from smsfaq.indexing.ragged import Floats, Ints
+from smsfaq.indexing.records import LabelledMessage
+from smsfaq.pipeline import Pipeline
+from smsfaq.progress import track
+from smsfaq.reranker import learning
+from smsfaq.reranker.evidence import gather_evidence
+from smsfaq.reranker.learning import Bools, Lessons
+from smsfaq.reranker.model import Reranker, shipped_reranker
+from smsfaq.training_report import Figures, TrainingReport
+
+Method = Literal["kept", "recalibrated", "refitted"]
+_Lesson = tuple[Floats, Bools, bool]
+
+_FOLDS = 5
+_FEWEST_TO_FIT = {"kept": 0, "recalibrated": 40, "refitted": 150}
+_EXTRA_TREES = 60
+_LEAST_UNANSWERABLE = 0.3
+_LEAST_ANSWERABLE = 0.15
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One way to use the labels, with each message scored by a model that had not seen it."""
+
+    method: Method
+    uses_examples: bool
+    lessons: Lessons
+    scores: Floats
+
+    def leaders(self) -> tuple[Floats, Bools]:
+        rows = self.lessons.leaders(self.scores)
+        return self.scores[rows], self.lessons.is_right[rows]
+
+    def figures(self, threshold: float, messages: int) -> Figures:
+        scores, is_right = self.leaders()
+        scores, is_right = scores[:messages], is_right[:messages]
+        answered, answerable = scores >= threshold, self.lessons.is_answerable[:messages]
+        return Figures(
+            p_at_1=float(np.where(answered, is_right, ~answerable).mean()),
+            answered=float(answered.mean()),
+            wrong=float((answered & ~is_right).sum() / max(answered.sum(), 1)),
+        )
+
+
+def train(
+    contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
+) -> tuple[Training, TrainingReport]:
+    """Start from the shipped model, and try ever richer uses of the labels."""
+    plain = _pipeline(contents, [])
+    examples = _examples(plain, labels)
+    # Copies of one message share a fold, or each would vouch for the other.
+    folds = np.array([zlib.crc32(example.text.encode()) % _FOLDS for example in examples])
+    withheld = _to_withhold(examples)
+    folds = np.concatenate([folds, folds[withheld]])
+    asked = [(label, False) for label in labels if plain.normalize(label.text).words]
+    asked += [(asked[number][0], True) for number in withheld]
+
+    by_number: dict[int, _Lesson] = {}
+    for fold in track(range(_FOLDS), _FOLDS, "Cross-validating"):
+        others = [example for example, own in zip(examples, folds, strict=False) if own != fold]
+        pipeline = _pipeline(contents, others)
+        by_number |= {
+            n: _lesson(pipeline, *asked[n]) for n in np.flatnonzero(folds == fold).tolist()
+        }
+    lessons = {
+        False: Lessons.collect(
+            [_lesson(plain, *one) for one in track(asked, len(asked), "Asking")]
+        ),
+        True: Lessons.collect([by_number[number] for number in range(len(asked))]),
+    }
+
+    shipped = plain.reranker
+    trials = [
+        _Trial(method, uses, lessons[uses], _cross_validate(method, shipped, lessons[uses], folds))
+        for method in _methods(examples)
+        for uses in (False, True)
+    ]
+    best = trials[0]
+    for trial in trials[1:]:
+        best = trial if _is_better(trial, best) else best
+    threshold = _threshold(best, shipped, most_wrong, len(examples))
+    reranker = replace(_fit(best.method, shipped, best.lessons), threshold=threshold)
+    report = TrainingReport(
+        labels=len(examples),
+        method=best.method,
+        uses_examples=best.uses_examples,
+        threshold=threshold,
+        most_wrong=most_wrong,
+        before=trials[0].figures(shipped.threshold, len(examples)),
+        after=best.figures(threshold, len(examples)),
+    )
+    kept = examples if best.uses_examples else []
+    return Training(labels, kept, reranker.to_json(), most_wrong), report
+
+
+def _pipeline(contents: Contents, examples: Sequence[LabelledMessage]) -> Pipeline:
+    catalog, encoder = contents.catalog(examples), load_encoder(contents.encoder)
+    return Pipeline(catalog, Bm25(catalog), encoder, shipped_reranker(has_encoder=bool(encoder)))
+
+
+def _examples(pipeline: Pipeline, labels: Sequence[LabelledMessage]) -> list[LabelledMessage]:
+    normalized = (replace(label, text=pipeline.normalize(label.text).text) for label in labels)
+    if examples := [example for example in normalized if example.text]:
+        return examples
+    raise InputError("None of the labelled messages has any words. Check the text column.")
+
+
+def _to_withhold(examples: Sequence[LabelledMessage]) -> list[int]:
+    """Pick messages to ask again without their entry, if too few labels teach rejection."""
+    answerable = [number for number, example in enumerate(examples) if example.matches]
+    wanted = len(answerable) * _LEAST_UNANSWERABLE / (1 - _LEAST_UNANSWERABLE)
+    lacking = round(wanted) - (len(examples) - len(answerable))
+    return [answerable[n * len(answerable) // lacking] for n in range(lacking)]
+
+
+def _lesson(pipeline: Pipeline, label: LabelledMessage, is_withheld: bool) -> _Lesson:
+    catalog = pipeline.catalog
+    [candidates] = pipeline.retrieve([pipeline.normalize(label.text)])
+    is_right = np.array([catalog.entries[e].id in label.matches for e in candidates.entries])
+    if is_withheld:
+        rest = ~np.isin(
+            catalog.twins[candidates.entries], catalog.twins[candidates.entries[is_right]]
+        )
+        is_withheld = bool((candidates.entries[rest] < catalog.shown).any())
+        if is_withheld:
+            candidates, is_right = (
+                replace(candidates, entries=candidates.entries[rest]),
+                is_right[rest],
+            )
+    table = gather_evidence(candidates, catalog).table(pipeline.reranker.features)
+    shown = candidates.entries < catalog.shown
+    return table[shown], is_right[shown], bool(label.matches) and not is_withheld
+
+
+def _methods(examples: Sequence[LabelledMessage]) -> list[Method]:
+    """Leave the model alone if the labels are few, or nearly all say "no answer"."""
+    if sum(bool(example.matches) for example in examples) < _LEAST_ANSWERABLE * len(examples):
+        return ["kept"]
+    methods: list[Method] = ["kept", "recalibrated", "refitted"]
+    return [method for method in methods if len(examples) >= _FEWEST_TO_FIT[method]]
+
+
+def _fit(method: Method, shipped: Reranker, lessons: Lessons) -> Reranker:
+    if method == "kept":
+        return shipped
+    logits = lessons.logits(shipped.forest)
+    if method == "recalibrated":
+        return learning.calibrate(shipped, lessons, logits)
+    extra = learning.grow_forest(lessons, shipped.features, _EXTRA_TREES, logits)
+    refitted = replace(shipped, forest=shipped.forest + extra)
+    return learning.calibrate(refitted, lessons, logits + lessons.logits(extra))
+
+
+def _cross_validate(method: Method, shipped: Reranker, lessons: Lessons, folds: Ints) -> Floats:
+    scores = np.zeros(len(lessons.table), np.float32)
+    for fold in np.unique(folds):
+        held_out, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+        model = _fit(method, shipped, lessons.subset(rest)) if len(rest) else shipped
+        logits = lessons.subset(held_out).logits(model.forest)
+        scores[lessons.spans.select(held_out)[0]] = model.probabilities(logits)
+    return scores
+
+
+def _is_better(trial: _Trial, best: _Trial) -> bool:
+    """Ask a changed model for a gain beyond chance. Examples need only do no harm."""
+    gains = best.lessons.losses(best.scores) - trial.lessons.losses(trial.scores)
+    chance = gains.std() / np.sqrt(len(gains))
+    return bool(gains.mean() > (-chance if trial.method == best.method else 1.5 * chance))
+
+
+def _threshold(best: _Trial, shipped: Reranker, most_wrong: float | None, messages: int) -> float:
+    scores, is_right = best.leaders()
+    if most_wrong is None:
+        if best.method == "kept":
+            return shipped.threshold
+        return learning.best_threshold(scores, is_right, shipped.threshold)
+    threshold = learning.threshold_for_goal(scores[:messages], is_right[:messages], most_wrong)
+    if threshold is None:
+        raise InputError(
+            f"These {messages} labelled messages show no threshold with at most {most_wrong:.1%} "
+            f"wrong answers; that takes {round(1 / most_wrong)} confident right answers or more. "
+            "Label more messages, mend wrong labels, or allow more with --max-wrong."
+        )
+    return threshold

@@ -1,0 +1,48 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from smsfaq import Index
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture(autouse=True)
+def no_ambient_index(monkeypatch):
+    monkeypatch.delenv("SMSFAQ_INDEX", raising=False)
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return EXAMPLES
+
+
+@pytest.fixture(scope="session")
+def bank(tmp_path_factory):
+    """The example FAQ with the real encoder. Tests must not change it."""
+    return Index.build(EXAMPLES / "faq.csv", tmp_path_factory.mktemp("bank"))
+
+
+@pytest.fixture(scope="session")
+def smsfaq():
+    """Runs the real command."""
+
+    def run(*arguments, stdin="", env=None, **options):
+        return subprocess.run(
+            [sys.executable, "-m", "smsfaq", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | (env or {}),
+            timeout=300,
+            **options,
+        )
+
+    return run
