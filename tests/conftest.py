@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from smsfaq import Index
 
+pytest_plugins = ["search_server"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

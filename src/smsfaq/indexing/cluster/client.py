@@ -1,0 +1,157 @@
+"""Requests to a cluster through either library, with retries and errors that hold no secret."""
+
+import random
+import time
+from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from smsfaq.errors import StoreError
+from smsfaq.indexing.cluster.libraries import (
+    ElasticsearchLibrary,
+    Fault,
+    Library,
+    OpenSearchLibrary,
+)
+from smsfaq.indexing.cluster.settings import Settings
+
+Json = dict[str, Any]
+T = TypeVar("T")
+
+PAUSES = (0.0, 0.1, 0.3, 0.9, 2.0)
+"""Seconds before each retry. Together they outlast the election of a new master node."""
+
+_MOST_TIMEOUTS = 2
+_TIMES_LONGER_IF_SLOW = 6
+_PASSING_STATUSES = {429, 502, 503, 504}
+_PASSING_KINDS = {
+    "unreachable",
+    "timeout",
+    "incomplete",
+    "node_closed_exception",
+    "node_disconnected_exception",
+    "node_not_connected_exception",
+    "connect_transport_exception",
+    "search_context_missing_exception",
+}
+_CREDENTIALS = "SMSFAQ_ES_API_KEY, or SMSFAQ_ES_USER and SMSFAQ_ES_PASSWORD"
+_HEALTH = "Check the cluster's health, then try again."
+_EXPLANATIONS: dict[str | int | None, str] = {
+    "unreachable": "cannot be reached. Check the URL, and that the server is running.",
+    "timeout": "did not reply in time. Check its load, or raise SMSFAQ_ES_TIMEOUT.",
+    "tls": "failed the TLS check. Check that it speaks https under this host name, "
+    "and set SMSFAQ_ES_CA_CERT to the certificate of its CA.",
+    "wrong_product": "is not of the kind that the URL names. Use http(s):// for "
+    "Elasticsearch 8 or 9, and opensearch+http(s):// for OpenSearch.",
+    "incomplete": f"could not use every shard. {_HEALTH}",
+    401: f"did not accept the credentials. Set {_CREDENTIALS}.",
+    403: "forbade the request. Check the user's privileges, and that the index is not blocked.",
+    429: "is overloaded or short of disk space. Try again later.",
+    503: f"is unavailable or has lost a shard. {_HEALTH}",
+}
+
+
+class ClusterError(StoreError):
+    """A request that failed. `fault.status` and `fault.kind` say how."""
+
+    def __init__(self, settings: Settings, fault: Fault) -> None:
+        self.fault = fault
+        explanation = _EXPLANATIONS.get(fault.kind) or _EXPLANATIONS.get(fault.status)
+        message = f"The server for {settings.location} {explanation or 'refused a request.'}"
+        if fault.status is not None:
+            reason = "" if fault.status == 401 else fault.reason
+            for secret in settings.secrets:
+                reason = reason.replace(secret, "***")
+            message += f" (HTTP {fault.status} {fault.kind}{reason and ': '}{reason[:300]})"
+        super().__init__(message)
+
+    @property
+    def may_pass(self) -> bool:
+        """Tell whether the same request could succeed in a moment."""
+        return self.fault.kind in _PASSING_KINDS or self.fault.status in _PASSING_STATUSES
+
+
+class Connection:
+    """Safe to share between threads. Requests are retried, so each must be safe to repeat."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        library = OpenSearchLibrary if settings.is_opensearch else ElasticsearchLibrary
+        self._library: Library = library(settings)
+
+    def call(self, api: str, *, slow: bool = False, **arguments: Any) -> Json:
+        """Call a client method, as in `call("indices.create", index=name, body=body)`.
+
+        A `slow` request is given longer to reply. Every failure is a `ClusterError`.
+        """
+        return self.retrying(lambda: self.call_once(api, slow=slow, **arguments))
+
+    def search(self, index: str, body: Json, **arguments: Any) -> Json:
+        """Search, and accept only a reply to which every shard contributed."""
+        return self.retrying(
+            lambda: self.whole(self.call_once("search", index=index, body=body, **arguments))
+        )
+
+    def write(
+        self, index: str, documents: Iterable[tuple[str, Mapping[str, Any]]], **arguments: Any
+    ) -> None:
+        """Store documents by id in one bulk request, sending again those turned away for now."""
+        pending = list(documents)
+
+        def send() -> None:
+            lines = [line for id, source in pending for line in ({"index": {"_id": id}}, source)]
+            reply = self.call_once("bulk", slow=True, index=index, body=lines, **arguments)
+            items = zip(pending, (item["index"] for item in reply["items"]), strict=True)
+            if failed := [(document, item) for document, item in items if "error" in item]:
+                pending[:] = [document for document, _ in failed]
+                errors = (self._item_error(item) for _, item in failed)
+                raise min(errors, key=attrgetter("may_pass"))
+
+        if pending:
+            self.retrying(send)
+
+    def whole(self, reply: Json) -> Json:
+        """Return a reply, or an item of `msearch`, unless it failed or left out a shard."""
+        if "error" in reply:
+            raise self._item_error(reply)
+        shards = reply["_shards"]
+        if reply.get("timed_out") or shards["successful"] < shards["total"]:
+            raise ClusterError(self.settings, Fault("incomplete"))
+        return reply
+
+    def retrying(self, attempt: Callable[[], T]) -> T:
+        """Repeat `attempt`, for a few seconds, while it fails in a way that may pass."""
+        timeouts = 0
+        for pause in PAUSES:
+            try:
+                return attempt()
+            except ClusterError as error:
+                timeouts += error.fault.kind == "timeout"
+                if not error.may_pass or timeouts == _MOST_TIMEOUTS:
+                    raise
+            time.sleep(pause * random.uniform(0.8, 1.2))
+        return attempt()
+
+    def call_once(self, api: str, *, slow: bool = False, **arguments: Any) -> Json:
+        """Like `call`, without retries."""
+        client = self._library.client
+        if slow:
+            timeout = self.settings.timeout * _TIMES_LONGER_IF_SLOW
+            if self.settings.is_opensearch:
+                arguments["request_timeout"] = timeout
+            else:
+                client = client.options(request_timeout=timeout)
+        try:
+            response = attrgetter(api)(client)(**arguments)
+        except Exception as error:
+            if (fault := self._library.fault(error)) is None:
+                raise
+        else:
+            if isinstance(reply := getattr(response, "body", response), dict):
+                return reply
+            fault = Fault("wrong_product")
+        # Raised out here so that the library's error, which may quote a header, is not chained.
+        raise ClusterError(self.settings, fault)
+
+    def _item_error(self, item: Json) -> ClusterError:
+        return ClusterError(self.settings, Fault.from_reply(item.get("status", 500), item))

@@ -1,0 +1,148 @@
+"""The two client libraries. They take the same calls, but are made and fail differently."""
+
+import logging
+import ssl
+import warnings
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from smsfaq.errors import InputError
+from smsfaq.indexing.cluster.settings import Settings
+
+_CONNECTIONS_PER_NODE = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """Why a request, or one item of it, failed."""
+
+    kind: str
+    """The server's type of error, or `unreachable`, `timeout`, `tls` or `wrong_product`."""
+    status: int | None = None
+    reason: str = ""
+
+    @classmethod
+    def from_reply(cls, status: int, reply: Any) -> "Fault":
+        """Read an error reply, whose deepest cause says the most."""
+        error = reply.get("error") if isinstance(reply, dict) else None
+        if not isinstance(error, dict):
+            return cls("error", status, error if isinstance(error, str) else "")
+        cause = (error.get("root_cause") or [error])[0]
+        return cls(str(cause.get("type", "error")), status, str(cause.get("reason") or ""))
+
+
+class Library(Protocol):
+    """A client that never retries by itself, but does turn from a dead node to the next."""
+
+    client: Any
+
+    def fault(self, error: Exception) -> Fault | None:
+        """Describe one of the library's errors; return None for any other."""
+
+
+class ElasticsearchLibrary:
+    """The official `elasticsearch` client."""
+
+    def __init__(self, settings: Settings) -> None:
+        from elastic_transport import NodeConfig
+        from elasticsearch import Elasticsearch, ElasticsearchWarning
+
+        # Each request would warn that security is off, or log a fault that a retry then mends.
+        warnings.filterwarnings("ignore", category=ElasticsearchWarning)
+        logging.getLogger("elastic_transport").setLevel(logging.ERROR)
+        nodes = [NodeConfig(n.scheme, n.host, n.port, n.prefix) for n in settings.nodes]
+        self.client = Elasticsearch(
+            nodes,  # type: ignore[arg-type]
+            connections_per_node=_CONNECTIONS_PER_NODE,
+            request_timeout=settings.timeout,
+            **_shared_options(settings),
+        )
+
+    def fault(self, error: Exception) -> Fault | None:
+        """Describe one of the library's errors; return None for any other."""
+        import elasticsearch
+
+        match error:
+            case elasticsearch.UnsupportedProductError():
+                return Fault("wrong_product")
+            case elasticsearch.ApiError() if error.status_code == 406:
+                return Fault("wrong_product")
+            case elasticsearch.ApiError():
+                return Fault.from_reply(error.status_code, error.body)
+            case elasticsearch.SSLError():
+                return Fault("tls")
+            case elasticsearch.ConnectionTimeout():
+                return Fault("timeout")
+            case elasticsearch.SerializationError():
+                return Fault("wrong_product")
+            case elasticsearch.TransportError():
+                return Fault("unreachable")
+        return None
+
+
+class OpenSearchLibrary:
+    """`opensearch-py`, from the `opensearch` extra."""
+
+    def __init__(self, settings: Settings) -> None:
+        try:
+            from opensearchpy import OpenSearch
+        except ImportError:
+            raise InputError(
+                "An opensearch+ URL needs the extra: pip install 'smsfaq[opensearch]'."
+            ) from None
+
+        logging.getLogger("opensearch").setLevel(logging.ERROR)
+        nodes = [
+            {
+                "host": f"[{node.host}]" if ":" in node.host else node.host,
+                "port": node.port,
+                "url_prefix": node.prefix,
+                "use_ssl": node.scheme == "https",
+            }
+            for node in settings.nodes
+        ]
+        self.client = OpenSearch(
+            nodes,
+            pool_maxsize=_CONNECTIONS_PER_NODE,
+            timeout=settings.timeout,
+            **_shared_options(settings),
+        )
+
+    def fault(self, error: Exception) -> Fault | None:
+        """Describe one of the library's errors; return None for any other."""
+        import opensearchpy
+
+        match error:
+            case opensearchpy.SSLError():
+                return Fault("tls")
+            case opensearchpy.ConnectionTimeout():
+                return Fault("timeout")
+            case opensearchpy.ConnectionError():
+                return Fault("unreachable")
+            case opensearchpy.TransportError():
+                return Fault.from_reply(int(error.status_code), error.info)
+            case opensearchpy.SerializationError():
+                return Fault("wrong_product")
+        return None
+
+
+def _shared_options(settings: Settings) -> dict[str, Any]:
+    # `retry_on_timeout` makes the library rest a silent node, though it has no retries to spend.
+    options: dict[str, Any] = {"max_retries": 0, "retry_on_timeout": True}
+    if settings.authorization:
+        options["headers"] = {"authorization": settings.authorization}
+    if settings.nodes[0].scheme == "https":
+        options["ssl_context"] = _tls_context(settings.ca_certificate)
+    return options
+
+
+def _tls_context(ca_certificate: str | None) -> ssl.SSLContext:
+    try:
+        context = ssl.create_default_context(cafile=ca_certificate)
+    except OSError:
+        raise InputError(
+            "SMSFAQ_ES_CA_CERT must be the path of a readable certificate file in PEM format."
+        ) from None
+    # Python 3.13 would refuse the CA that Elasticsearch generates, which states no key usage.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

@@ -1,0 +1,23 @@
+"""From a LOCATION to its store."""
+
+import os
+import re
+from pathlib import Path
+
+from smsfaq.indexing.cluster.settings import Settings
+from smsfaq.indexing.cluster.store import ClusterStore
+from smsfaq.indexing.folder import FolderStore
+from smsfaq.indexing.store import Store
+
+DEFAULT_LOCATION = "smsfaq-index"
+
+# `Path` folds a URL's two slashes into one. That is refused as a bad URL, not made a folder.
+_URL = re.compile(r"\s*[a-z][a-z0-9+.-]+:/", re.IGNORECASE)
+
+
+def open_store(location: str | os.PathLike[str] | None) -> Store:
+    """Return the store at `location`, else at $SMSFAQ_INDEX, else in the working directory."""
+    place = os.fspath(location or os.environ.get("SMSFAQ_INDEX") or DEFAULT_LOCATION)
+    if _URL.match(place):
+        return ClusterStore(Settings.read(place.strip()))
+    return FolderStore(Path(place).expanduser())
