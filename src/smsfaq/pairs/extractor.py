@@ -53,7 +53,7 @@ class Frequencies:
         counts = np.array([self.texts_with.get(name, _FEWEST_TEXTS) for name in units.names])
         unseen = float(np.log(self.texts + _FEWEST_TEXTS) + 1)
         idf = (unseen - np.log(counts + 1)).astype(np.float32)
-        weights = units.weights * np.sqrt(idf / unseen * units.unseen_idf / units.idf)
+        weights = np.square(idf / unseen)
         return replace(field, units=replace(units, idf=idf, unseen_idf=unseen, weights=weights))
 
 

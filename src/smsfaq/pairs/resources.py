@@ -78,6 +78,10 @@ class Resources:
         """Return the analyser of one of `REPRESENTATIONS`."""
         return lru_cache(maxsize=100_000)(REPRESENTATIONS[representation](self))
 
+    def _lemmatized(self) -> Analyser:
+        lemma = self.lemma
+        return lambda word: [lemma(word)]
+
     def _tagged(self) -> Analyser:
         lemma, is_russian = self.lemma, self.language_code == "ru"
         part = representations.russian_part_of_speech if is_russian else self.wordnet.part_of_speech
@@ -97,7 +101,7 @@ class Resources:
 
 REPRESENTATIONS: dict[str, Callable[[Resources], Analyser]] = {
     **dict.fromkeys(["tokens", "written", "marked"], lambda _: lambda word: [word]),
-    "lemmas": lambda resources: lambda word: [resources.lemma(word)],
+    "lemmas": Resources._lemmatized,
     "stems": lambda resources: resources.language.stems,
     **{name: partial(Resources._clustered, size=size) for size, name in enumerate(CLUSTERED)},
     "metaphone": lambda _: representations.double_metaphone(),

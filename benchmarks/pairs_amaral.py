@@ -1,0 +1,46 @@
+"""Amaral's tables on MSRP."""
+
+import time
+
+from benchmarks.pairs_corpus import Corpus, cell, print_table
+from smsfaq.pairs.feature_sets import AMARAL
+from smsfaq.pairs.predictors import Array
+from smsfaq.pairs.selection import backward, cross_validated, forward
+from smsfaq.reranker.rotation_forest import RotationForest
+
+_LEARNERS = {
+    "adaboost": "0.704 / 0.767",
+    "random-forest": "0.748 / 0.825",
+    "rotation-forest": "0.773 / 0.837",
+    "lightgbm": "",
+}
+_SELECTIONS = {forward: "0.752 / 0.832 (8)", backward: "0.773 / 0.837 (79)"}
+# Selection fits thousands of forests, so it uses small ones on part of the training pairs.
+_SMALL_FOREST = RotationForest(2, min_samples_leaf=0.04, random_state=0)
+_SELECTION_ROWS = 2000
+
+
+def speed(msrp: Corpus) -> None:
+    """Time the 79 features."""
+    start = time.process_time()
+    msrp.resources.analyser("clusters100")
+    print(f"\nInducing the clusters: {time.process_time() - start:.0f} CPU seconds.")
+    print(f"The 79 features of {msrp.size:,} pairs: {msrp.compute(AMARAL):.0f} CPU seconds.")
+
+
+def learners(msrp: Corpus) -> None:
+    """The paper's Table 2."""
+    rows = ((name, paper, cell(msrp.test(AMARAL, name))) for name, paper in _LEARNERS.items())
+    print_table("Amaral's learners", "Learner | Paper | Here", rows)
+
+
+def selection(msrp: Corpus) -> None:
+    """The paper's Table 3."""
+    rows: Array = msrp.rows(AMARAL)[0][:_SELECTION_ROWS]
+    quality = cross_validated(_SMALL_FOREST, rows, msrp.labels(2)[:_SELECTION_ROWS])
+    table = []
+    for select, paper in _SELECTIONS.items():
+        names = [AMARAL[column] for column in select(quality, len(AMARAL))]
+        result = f"{cell(msrp.test(names, 'rotation-forest'))} ({len(names)})"
+        table.append((select.__name__, paper, result, ", ".join(names)))
+    print_table("Amaral's selection", "Strategy | Paper (features) | Here (features) | Kept", table)
