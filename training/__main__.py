@@ -13,7 +13,7 @@ from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.encoder import DEFAULT_ENCODER, NO_ENCODER, load_encoder
 from smsfaq.indexing.vector_cache import VectorCache
 from smsfaq.reranker.evidence import gather_evidence
-from smsfaq.reranker.learning import WRONG_ANSWER_COST, Lessons, grow_forest
+from smsfaq.reranker.learning import Lessons, grow_forest
 from smsfaq.reranker.model import Reranker
 from smsfaq.retrieval.candidates import retrieve
 from smsfaq.text.tokens import tokenize
@@ -23,6 +23,7 @@ from .tasks import Task, draw_tasks
 _MODELS = Path(__file__).parents[1] / "src" / "smsfaq" / "reranker" / "models"
 _SEED = 0
 _TREES = 200
+_THRESHOLD = 0.55  # about where answering starts to gain, at learning.WRONG_ANSWER_COST
 
 
 def learn(tasks: Sequence[Task], encoder: str) -> Reranker:
@@ -41,7 +42,7 @@ def learn(tasks: Sequence[Task], encoder: str) -> Reranker:
             )
             rows.append((evidence.table(features), is_right, bool(message.matches)))
     forest = grow_forest(Lessons.collect(rows), features, _TREES)
-    return Reranker(tuple(features), forest, WRONG_ANSWER_COST / (1 + WRONG_ANSWER_COST))
+    return Reranker(tuple(features), forest, _THRESHOLD)
 
 
 if __name__ == "__main__":

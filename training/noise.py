@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from itertools import pairwise
 
 from smsfaq.text import english
 from smsfaq.text.tokens import tokenize
@@ -64,10 +65,9 @@ def _shorten(word: str, rng: random.Random) -> str:
         word = english.spell_by_ear([word])[0]
     if way < 0.1 or 0.2 <= way < 0.7:
         chance = rng.choice([0.4, 0.7, 1.0])
-        pairs = zip(word, word[1:], strict=False)
         return word[0] + "".join(
             letter
-            for before, letter in pairs
+            for before, letter in pairwise(word)
             if not ((letter in "aeiou" or letter == before) and rng.random() < chance)
         )
     if 0.7 <= way < 0.8 and len(word) > 5:

@@ -61,7 +61,7 @@ def draw_tasks(data: Path, seed: int) -> Iterator[Task]:
         for n, questions in enumerate(contrast_questions())
     ]
     own = _own_topics()
-    for topics, draws in [(clinc, 5), (banking, 6), (own, 4), (contrasts, 3)]:
+    for topics, draws in [(clinc, 5), (banking, 6), (own, 4), (contrasts, 6)]:
         for topic in topics:
             for draw in range(draws):
                 yield _draw(topic, draw, off_topic, rng)
@@ -71,8 +71,11 @@ def draw_tasks(data: Path, seed: int) -> Iterator[Task]:
 
 def _draw(topic: Topic, draw: int, off_topic: list[str], rng: random.Random) -> Task:
     intents = rng.sample(topic.intents, len(topic.intents))
-    is_tiny = draw == 3 and rng.random() < 0.5
-    size = rng.randint(1, 5) if is_tiny else round(len(intents) * rng.uniform(0.55, 0.9))
+    size = round(len(intents) * rng.uniform(0.55, 0.9))
+    if draw >= 3 and topic.kind == "contrast":
+        size = rng.randint(4, 30)
+    elif draw == 3 and rng.random() < 0.5:
+        size = rng.randint(1, 5)
     most = rng.choice([1, 1, 2, 4, 12, 25, 50]) if topic.kind != "chat" or draw > 1 else 50
     with_answers = rng.random() < 0.6
     entries, asked = [], []

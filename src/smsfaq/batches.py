@@ -21,6 +21,9 @@ def in_batches(
     pending: deque[Future[list[Outcome]]] = deque()
     with ThreadPoolExecutor(_WORKERS) as pool:
         while batch := list(islice(remaining, _BATCH)):
+            if len(batch) < _BATCH and not pending:
+                yield from answer(batch)
+                return
             pending.append(pool.submit(answer, batch))
             if len(pending) > 2 * _WORKERS:
                 yield from pending.popleft().result()

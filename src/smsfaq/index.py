@@ -58,7 +58,7 @@ class Index:
 
     @classmethod
     def open(cls, location: Location | None = None) -> Self:
-        """Open the index in a folder or at a URL; by default, at $SMSFAQ_INDEX or ./smsfaq-index."""
+        """Open the index in a folder or at a URL; by default $SMSFAQ_INDEX or ./smsfaq-index."""
         return cls(Snapshot.load(open_store(location)))
 
     @classmethod

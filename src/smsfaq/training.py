@@ -178,7 +178,7 @@ def _is_better(trial: _Trial, best: _Trial) -> bool:
     """Ask a changed model for a gain beyond chance. Examples need only do no harm."""
     gains = best.lessons.losses(best.scores) - trial.lessons.losses(trial.scores)
     chance = gains.std() / np.sqrt(len(gains))
-    return bool(gains.mean() > (-chance if trial.method == best.method else 1.5 * chance))
+    return bool(gains.mean() >= (-chance if trial.method == best.method else 1.5 * chance + 1e-9))
 
 
 def _threshold(best: _Trial, shipped: Reranker, most_wrong: float | None, messages: int) -> float:

@@ -1,7 +1,6 @@
 """Analysers turn each word into the units of one field. Both stores and all features use them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 
 from smsfaq.text.forms import character_ngrams, phonetic_key, skeleton
 from smsfaq.text.language import Language
@@ -20,7 +19,4 @@ def search_analysers(language: Language) -> Mapping[str, Analyser]:
         lambda word: [skeleton(word)],
         character_ngrams,
     ]
-    return {
-        name: lru_cache(maxsize=20_000)(analyser)
-        for name, analyser in zip(SEARCH_FIELDS, analysers, strict=True)
-    }
+    return dict(zip(SEARCH_FIELDS, analysers, strict=True))

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from smsfaq.indexing.analysers import SEARCH_FIELDS
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.fields import Field
-from smsfaq.indexing.ragged import Floats, Ints, Spans
+from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.store import Query
 
 _K1 = 1.2
@@ -26,10 +27,13 @@ def bm25_weights(field: Field) -> Floats:
 
 
 def best_rows(scores: Floats, limit: int) -> Ints:
-    """Return the rows of the highest scores, best first and lowest row first among equals."""
-    least = np.partition(scores, -limit)[-limit] if len(scores) > limit else -np.inf
-    rows = np.flatnonzero(scores >= least)
-    return rows[np.argsort(-scores[rows], kind="stable")[:limit]]
+    """Return the rows of the highest positive scores, best first and lowest first among equals."""
+    # The best of each of several blocks gives a floor that few rows reach, which saves a sort.
+    starts = np.arange(0, len(scores), max(1, len(scores) // (8 * limit)))
+    bests = np.maximum.reduceat(scores, starts)
+    bests.sort()
+    rows = (scores >= max(bests[-min(limit, len(bests))], 1e-9)).nonzero()[0]
+    return rows.take((-scores.take(rows)).argsort(kind="stable")[:limit])
 
 
 class Bm25:
@@ -37,41 +41,43 @@ class Bm25:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._numbers: dict[str, tuple[dict[str, int], int]] = {}
-        rows, weights, lengths = [], [], []
-        offset = 0
-        for name in SEARCH_FIELDS:
-            field = catalog.texts.field(name)
-            self._numbers[name] = (field.units.numbers, offset)
-            offset += len(field.units.numbers)
-            order = np.argsort(field.bags.units, kind="stable")
-            rows.append(field.bags.spans.row_numbers()[order].astype(np.int32))
-            weights.append(bm25_weights(field)[order])
-            lengths.append(np.bincount(field.bags.units))
-        self._rows, self._weights = np.concatenate(rows), np.concatenate(weights)
-        self._postings = Spans.from_lengths(np.concatenate(lengths))
+        self._postings = {name: _Postings(catalog.texts.field(name)) for name in SEARCH_FIELDS}
 
     def search(self, queries: Sequence[Query], limit: int) -> list[list[int]]:
         """Return each query's best entries, each entry judged by its best wording."""
         return [self._search(query, limit) for query in queries]
 
     def _search(self, query: Query, limit: int) -> list[int]:
-        units: list[int] = []
-        boosts: list[float] = []
-        for name, weights in query.fields.items():
-            numbers, offset = self._numbers[name]
-            units += [numbers[unit] + offset for unit in weights]
-            boosts += weights.values()
-        if not units:
+        found = [
+            (*self._postings[name].of(unit), boost)
+            for name, boosts in query.fields.items()
+            for unit, boost in boosts.items()
+        ]
+        if not found:
             return []
-        positions, spans = self._postings.select(np.array(units, np.intp))
-        gains = self._weights[positions] * np.array(boosts, np.float32).repeat(spans.lengths)
-        scores = np.bincount(self._rows[positions], gains, len(self._catalog.tokens))
-        best = scores.astype(np.float32)
-        if len(best) > len(self._catalog.entries):
-            best = self._catalog.spans.maxima(best)
+        rows, weights, boosts = zip(*found, strict=True)
+        gains = np.concatenate(weights) * np.array(boosts).repeat(list(map(len, rows)))
+        scores = np.bincount(np.concatenate(rows), gains, len(self._catalog.tokens))
+        best = self._catalog.spans.maxima(scores.astype(np.float32))
         if query.domain is not None:
             best *= self._catalog.in_domain(query.domain)
-        found = np.flatnonzero(best > 0)
-        entries: list[int] = found[best_rows(best[found], limit)].tolist()
+        entries: list[int] = best_rows(best, limit).tolist()
         return entries
+
+
+class _Postings:
+    """One field's wordings and scores, by unit."""
+
+    def __init__(self, field: Field) -> None:
+        order = np.argsort(
+            field.bags.units.astype(np.min_scalar_type(len(field.units.names))), kind="stable"
+        )
+        self._numbers = field.units.numbers
+        self._rows = field.bags.spans.row_numbers()[order].astype(np.int32)
+        self._weights = bm25_weights(field)[order]
+        self._bounds: list[int] = [0, *np.bincount(field.bags.units).cumsum().tolist()]
+
+    def of(self, unit: str) -> tuple[NDArray[np.int32], Floats]:
+        number = self._numbers[unit]
+        span = slice(self._bounds[number], self._bounds[number + 1])
+        return self._rows[span], self._weights[span]

@@ -74,8 +74,10 @@ class Catalog:
         return Texts(self.tokens, self.language, self._analysers, self.spans)
 
     @cached_property
-    def answers(self) -> Texts:
-        """The opening words of each entry's answer."""
+    def answers(self) -> Texts | None:
+        """The opening words of each entry's answer, if any has one."""
+        if not any(entry.answer for entry in self.entries):
+            return None
         openings = [tokenize(entry.answer)[:_MOST_ANSWER_WORDS] for entry in self.entries]
         return Texts(openings, self.language, self._analysers)
 

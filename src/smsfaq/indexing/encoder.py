@@ -1,9 +1,11 @@
 """Sentence encoders: MiniLM through ONNX Runtime, or any sentence-transformers model."""
 
+import math
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Protocol
 
@@ -33,14 +35,11 @@ class Encoder(Protocol):
 
 
 class OnnxEncoder:
-    """A transformer with mean pooling. Each call runs on the calling thread."""
+    """A transformer with mean pooling."""
 
     def __init__(self, model: Path, tokenizer: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-        self._inputs = [given.name for given in self._session.get_inputs()]
+        self._session = cache(partial(_start_session, model))
+        self._inputs = [given.name for given in self._session(_threads()).get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_PIECES)
@@ -50,12 +49,25 @@ class OnnxEncoder:
         pieces = np.array([self._tokenizer.encode(text).ids], np.int64)
         known = {
             "input_ids": pieces,
-            "attention_mask": np.ones_like(pieces),
-            "token_type_ids": np.zeros_like(pieces),
+            "attention_mask": pieces * 0 + 1,
+            "token_type_ids": pieces * 0,
         }
-        states = self._session.run(None, {name: known[name] for name in self._inputs})[0]
-        vector: Floats = states[0].sum(axis=0)
-        return vector / np.float32(np.sqrt(vector @ vector))
+        states = self._session(_threads()).run(None, {name: known[name] for name in self._inputs})
+        vector: Floats = np.add.reduce(states[0][0])
+        return vector / math.sqrt(vector @ vector)
+
+
+def _threads() -> int:
+    """A lone call gains from a second core. Pools and servers keep the cores busy already."""
+    return min(THREADS, 2) if threading.current_thread() is threading.main_thread() else 1
+
+
+def _start_session(model: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 class TransformersEncoder:

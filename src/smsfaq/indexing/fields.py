@@ -1,9 +1,9 @@
 """A collection of texts under each analyser, as arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,17 +15,41 @@ BLANK = "_"
 """Stands in for a text with no words. It matches nothing, since no word is written so."""
 
 
+class Unit(NamedTuple):
+    """One unit of a word, and what a collection knows of it."""
+
+    name: str
+    number: int
+    """-1 if no text has it."""
+    idf: float
+    weight: float
+
+
 @dataclass(frozen=True)
 class Units:
     """The units that one analyser found in a collection, and how rare each is."""
 
     analyser: Analyser
+    language: Language
     numbers: dict[str, int]
     names: list[str]
     idf: Floats
     unseen_idf: float
     weights: Floats
     """How much each unit says, from 0 to 1, by its rarity in the language and in the collection."""
+
+    @cached_property
+    def of(self) -> Callable[[str], list[Unit]]:
+        """Looks up the units of any word."""
+        return lru_cache(maxsize=20_000)(self._look_up)
+
+    def _look_up(self, word: str) -> list[Unit]:
+        return [
+            Unit(name, number, self.idf.item(number), self.weights.item(number))
+            if (number := self.numbers.get(name, -1)) >= 0
+            else Unit(name, number, self.unseen_idf, self.language.information(word))
+            for name in self.analyser(word)
+        ]
 
 
 @dataclass(frozen=True)
@@ -45,7 +69,7 @@ class Bags:
         return cls(distinct, counts.astype(np.float32), Spans.from_lengths(np.bincount(rows)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Field:
     """Texts as sequences and as bags of one analyser's units."""
 
@@ -61,6 +85,11 @@ class Field:
         norms = np.sqrt(self.bags.spans.sums(weights * weights))
         scaled: Floats = weights / norms.repeat(self.bags.spans.lengths)
         return scaled
+
+    @cached_property
+    def text_weights(self) -> Floats:
+        """The sum of the weights of each text's distinct units."""
+        return self.bags.spans.sums(self.units.weights[self.bags.units])
 
     def text(self, row: int) -> list[str]:
         """Return one text's units in order."""
@@ -108,7 +137,7 @@ class Texts:
         information = np.ones(len(numbers), np.float32)
         np.minimum.at(information, units_of_words, self._information.repeat(word_spans.lengths))
         weights = information * np.sqrt(idf / unseen_idf)
-        units = Units(analyser, numbers, list(numbers), idf, unseen_idf, weights)
+        units = Units(analyser, self.language, numbers, list(numbers), idf, unseen_idf, weights)
         field = Field(units, sequence, spans, bags)
         return field, field if bags is group_bags else Field(
             units, sequence, group_spans, group_bags

@@ -26,9 +26,11 @@ class Spans:
 
     def select(self, rows: Ints) -> tuple[Ints, "Spans"]:
         """Return the flat positions of `rows`, and where each row lies among those positions."""
-        selected = Spans.from_lengths(self.lengths[rows])
-        shifts = (self.starts[rows] - selected.starts).repeat(selected.lengths)
-        return shifts + np.arange(len(shifts)), selected
+        lengths = self.lengths.take(rows)
+        starts = np.add.accumulate(lengths) - lengths
+        positions = (self.starts.take(rows) - starts).repeat(lengths)
+        positions += np.arange(len(positions))
+        return positions, Spans(starts, lengths)
 
     def row_numbers(self) -> Ints:
         """Return the row of each flat position."""
@@ -40,6 +42,8 @@ class Spans:
 
     def maxima(self, values: Floats) -> Floats:
         """Take each row's largest value along the last axis. No row may be empty."""
+        if values.shape[-1] == len(self.starts):
+            return values
         return np.maximum.reduceat(values, self.starts, axis=-1)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from smsfaq.indexing.ragged import Floats, Spans
 
-_SEARCH_DIMENSIONS = 96
+_SEARCH_DIMENSIONS = 64
 _RIDGE = 1.0
 _BLOCK = 8192
 
@@ -17,12 +17,16 @@ class VectorSpace:
         self._entries = entries
         variances, axes = np.linalg.eigh(vectors.T @ vectors)
         self._main_axes = np.ascontiguousarray(axes[:, -_SEARCH_DIMENSIONS:])
-        self._reduced = vectors @ self._main_axes
+        self._reduced = self._main_axes.T @ vectors.T
         # Ridge regression from vectors to entries, in closed form: it plays down the directions
         # that the whole FAQ shares, which is what a classifier trained on this FAQ would learn.
         self.precision: Floats = (axes / (variances + _RIDGE)) @ axes.T
         sums = np.add.reduceat(vectors, entries.starts)
         self.sum_norms: Floats = np.sqrt(np.einsum("ij,ij->i", sums, sums))
+        pairs = entries.lengths * (entries.lengths - 1)
+        alike = (self.sum_norms**2 - entries.lengths) / np.maximum(pairs, 1)
+        self.cohesions: Floats = np.where(pairs > 0, alike, 1)
+        """The mean cosine between each entry's own wordings."""
         self.whitened_norms: Floats = np.concatenate(
             [
                 np.sqrt(np.einsum("ij,ij->i", block @ self.precision, block))
@@ -32,7 +36,4 @@ class VectorSpace:
 
     def rough_similarities(self, vector: Floats) -> Floats:
         """Return each entry's best similarity along the main axes: enough to find candidates."""
-        similarities: Floats = self._reduced @ (vector @ self._main_axes)
-        if len(similarities) == len(self._entries.starts):
-            return similarities
-        return self._entries.maxima(similarities)
+        return self._entries.maxima(vector @ self._main_axes @ self._reduced)

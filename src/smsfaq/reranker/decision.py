@@ -1,8 +1,7 @@
 """From the candidates' scores to answer, clarify or reject."""
 
 from dataclasses import dataclass
-
-import numpy as np
+from typing import NamedTuple
 
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.ragged import Floats
@@ -10,12 +9,12 @@ from smsfaq.reranker.evidence import Evidence
 from smsfaq.text.normalizer import Reading
 
 MOST_OFFERED = 3
-_CLOSE = 0.85
+_CLEAR_LEAD = 0.35
+_LEAST_RIVAL = 0.2
 _MOST_KEYWORDS = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Ranked:
+class Ranked(NamedTuple):
     """A candidate, by its place in some evidence."""
 
     entry: int
@@ -43,7 +42,7 @@ def rank(evidence: Evidence, scores: Floats, catalog: Catalog) -> list[Ranked]:
     entries, rounded = evidence.entries.tolist(), scores.astype(float).round(6).tolist()
     return [
         Ranked(entries[place], rounded[place], evidence, place)
-        for place in np.argsort(np.negative(rounded), kind="stable").tolist()
+        for place in sorted(range(len(entries)), key=rounded.__getitem__, reverse=True)
         if entries[place] < catalog.shown
     ]
 
@@ -51,7 +50,7 @@ def rank(evidence: Evidence, scores: Floats, catalog: Catalog) -> list[Ranked]:
 def decide(ranking: list[Ranked], threshold: float, catalog: Catalog) -> Verdict:
     """Decide on a message that asks one question."""
     best, reading = ranking[0], ranking[0].evidence.reading
-    if not best.evidence.verbatim.any():
+    if not best.evidence.verbatim:
         words = reading.words
         if not any(map(catalog.language.is_telling, words)):
             return Verdict(reading, ranking, 0, "The message has no telling word.")
@@ -59,7 +58,8 @@ def decide(ranking: list[Ranked], threshold: float, catalog: Catalog) -> Verdict
             return _offer(about, ranking, "The message is a keyword that several entries have.")
     if best.score < threshold:
         return Verdict(reading, ranking, 0, "No entry reaches the threshold.")
-    close = [other for other in ranking if other.score >= max(threshold, _CLOSE * best.score)]
+    least = min(best.score, max(_LEAST_RIVAL, best.score - _CLEAR_LEAD))
+    close = [other for other in ranking if other.score >= least]
     if len(choices := _distinct_answers(close, catalog)) > 1:
         return _offer(choices, ranking, "Several entries fit about equally well.")
     return Verdict(
@@ -106,7 +106,7 @@ def _offer(choices: list[Ranked], ranking: list[Ranked], reason: str) -> Verdict
     least = choices[-1].score
     # The others go behind the choices, so none may keep a higher score.
     rest = [
-        Ranked(other.entry, min(other.score, least), other.evidence, other.place)
+        other._replace(score=min(other.score, least))
         for other in ranking
         if other.entry not in chosen
     ]

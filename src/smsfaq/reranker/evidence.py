@@ -1,7 +1,9 @@
 """The FAQ reranker's selection from the feature library: what speaks for each candidate."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -20,21 +22,18 @@ CONTEXT = "context."
 
 _CLOSEST_WORDINGS = 3
 _WORDING_MEASURES = (
-    overlap.cosine,
     overlap.message_coverage,
     overlap.text_coverage,
     overlap.mutual_coverage,
     overlap.shared_weight,
     overlap.message_gap,
-    overlap.text_gap,
     overlap.substitution,
-    overlap.order,
     clashes.numbers,
     clashes.negation,
     clashes.question_word,
     clashes.opposites,
 )
-_ENTRY_MEASURES = (overlap.cosine, overlap.message_coverage, overlap.message_gap)
+_ENTRY_MEASURES = (overlap.message_coverage, overlap.message_gap)
 
 
 @dataclass(frozen=True)
@@ -45,53 +44,80 @@ class Evidence:
     entries: Ints
     wordings: Ints
     """The closest of the entry's own wordings."""
-    verbatim: np.typing.NDArray[np.bool_]
+    verbatim: list[int]
+    """The places of the entries that have the message itself as a wording."""
     twins: Ints
     features: dict[str, Floats]
 
     def names(self) -> list[str]:
-        """Return every name that `table` knows."""
-        margins = [MARGIN + name for name in self.features if not name.startswith(CONTEXT)]
-        return [*self.features, *margins]
+        """Return the name of every column of `table`."""
+        compared = [name for name in self.features if not name.startswith(CONTEXT)]
+        context = [name for name in self.features if name.startswith(CONTEXT)]
+        return [*compared, *context, *(MARGIN + name for name in compared)]
+
+    def contradicted(self) -> Ints:
+        """Return the places of the entries that ask the same but for a number or an opposite."""
+        features = self.features
+        clashing = (features["stems.numbers"] + features["stems.opposites"]).nonzero()[0]
+        if not len(clashing):
+            return clashing
+        # An entry with many wordings has numbers in them only as examples.
+        is_specific = features[CONTEXT + "wordings"][clashing] <= _CLOSEST_WORDINGS
+        return clashing[is_specific & (features["stems.mutual_coverage"][clashing] > 0.4)]
 
     def table(self, names: Sequence[str]) -> Floats:
-        """Return a row for each entry and a column for each name."""
-        table = np.array([self.features[name.removeprefix(MARGIN)] for name in names], np.float32)
-        first_margin = sum(not name.startswith(MARGIN) for name in names)
+        """Return a row for each entry and a column for each name. Margins must come last."""
+        plain, first_margin = _parse(tuple(names))
+        table = np.array([self.features[name] for name in plain], np.float32)
         values = table[first_margin:]
-        is_leader = self.twins == self.twins[values.argmax(axis=1)][:, None]
-        best = values.max(axis=1, keepdims=True)
+        is_leader = self.twins == self.twins.take(values.argmax(axis=1))[:, None]
         # An entry with no rival at all leads by its whole value.
-        rest = np.where(is_leader, np.minimum(values.min(axis=1, keepdims=True), 0), values)
-        values -= np.where(is_leader, rest.max(axis=1, keepdims=True), best)
-        return np.ascontiguousarray(table.T)
+        rest = np.where(is_leader, np.minimum(values, 0), values)
+        best, second = values.max(axis=1, keepdims=True), rest.max(axis=1, keepdims=True)
+        values -= np.where(is_leader, second, best)
+        return table.T
+
+
+@cache
+def _parse(names: tuple[str, ...]) -> tuple[list[str], int]:
+    return [n.removeprefix(MARGIN) for n in names], sum(not n.startswith(MARGIN) for n in names)
 
 
 def gather_evidence(candidates: Candidates, catalog: Catalog) -> Evidence:
     """Compare a message with its candidates."""
-    reading, entries, texts = candidates.reading, candidates.entries, catalog.texts
+    reading, entries, field = (
+        candidates.reading,
+        candidates.entries,
+        catalog.texts.field("trigrams"),
+    )
     rows, spans = catalog.spans.select(entries)
-    trigrams = Message(reading, texts.field("trigrams").units, catalog.language)
-    closeness = overlap.cosine(Comparison(trigrams, texts.field("trigrams"), rows))
+    closeness = overlap.cosine(
+        Comparison(Message(reading, field.units, catalog.language), field, rows)
+    )
     features = {"trigrams.cosine": spans.maxima(closeness)}
     if candidates.vector is not None and catalog.space is not None:
-        closeness += _add_vectors(features, candidates.vector, catalog.space, entries, rows, spans)
-
-    # The finer measures look only at each entry's closest wordings.
-    order = np.lexsort((-closeness, spans.row_numbers()))
-    closest = order[np.arange(len(rows)) - spans.starts.repeat(spans.lengths) < _CLOSEST_WORDINGS]
-    few = Spans.from_lengths(np.minimum(spans.lengths, _CLOSEST_WORDINGS))
-    features["closeness.best"] = spans.maxima(closeness)
-    features["closeness.mean"] = few.sums(closeness[closest]) / few.lengths
+        cosines = _add_vectors(features, candidates.vector, catalog.space, entries, rows, spans)
+        closeness = closeness + cosines
+    features["closeness.best"] = features["closeness.mean"] = spans.maxima(closeness)
     features[CONTEXT + "wordings"] = spans.lengths.astype(np.float32)
-    _add_words(features, reading, catalog, entries, rows[closest], few)
-    whole_entries = Comparison(trigrams, texts.field("trigrams", grouped=True), entries)
-    features["entry.trigrams.cosine"] = overlap.cosine(whole_entries)
 
-    shown = order[np.lexsort((catalog.is_example[rows[order]], spans.row_numbers()))[spans.starts]]
-    owners = catalog.owners(reading)
-    verbatim = np.array([entry in owners for entry in entries.tolist()])
-    return Evidence(reading, entries, rows[shown], verbatim, catalog.twins[entries], features)
+    shown = rows
+    if len(rows) > len(entries):
+        # The finer measures look only at each entry's closest wordings.
+        owners = spans.row_numbers()
+        shown = rows[np.lexsort((-closeness, catalog.is_example[rows], owners))[spans.starts]]
+        places = np.arange(len(rows)) - spans.starts[owners]
+        closest = np.lexsort((-closeness, owners))[places < _CLOSEST_WORDINGS]
+        rows, spans = (
+            rows[closest],
+            Spans.from_lengths(np.minimum(spans.lengths, _CLOSEST_WORDINGS)),
+        )
+        features["closeness.mean"] = spans.sums(closeness[closest]) / spans.lengths
+    _add_words(features, reading, catalog, entries, rows, spans)
+
+    verbatim = catalog.owners(reading)
+    places_of_verbatim = [place for place, e in enumerate(entries.tolist()) if e in verbatim]
+    return Evidence(reading, entries, shown, places_of_verbatim, catalog.twins[entries], features)
 
 
 def _add_vectors(
@@ -103,23 +129,16 @@ def _add_vectors(
     spans: Spans,
 ) -> Floats:
     """Add the sentence-vector features, and return each wording's cosine."""
-    whitened, wordings = space.precision @ vector, space.vectors[rows]
+    whitened, wordings = space.precision @ vector, space.vectors.take(rows, axis=0)
     cosines: Floats = wordings @ vector
-    novelty, counts, norms = whitened @ vector, spans.lengths, space.sum_norms[entries]
-    total, ridge = spans.sums(cosines), spans.sums(wordings @ whitened)
-    cohesion = np.where(counts > 1, (norms**2 - counts) / np.maximum(counts * (counts - 1), 1), 1)
-    features.update(
-        {
-            "vector.cosine": spans.maxima(cosines),
-            "vector.centroid": total / norms,
-            "vector.mean": total / counts,
-            "vector.belonging": total / counts - cohesion,
-            "vector.ridge": ridge,
-            "vector.whitened": ridge / space.whitened_norms[entries] / np.sqrt(novelty),
-            CONTEXT + "cohesion": cohesion,
-            CONTEXT + "novelty": np.full(len(entries), novelty),
-        }
-    )
+    novelty, total = float(whitened @ vector), spans.sums(cosines)
+    cohesion, scale = space.cohesions[entries], space.whitened_norms[entries] * math.sqrt(novelty)
+    features["vector.cosine"] = spans.maxima(cosines)
+    features["vector.centroid"] = total / space.sum_norms[entries]
+    features["vector.belonging"] = total / spans.lengths - cohesion
+    features["vector.whitened"] = spans.sums(wordings @ whitened) / scale
+    features[CONTEXT + "cohesion"] = cohesion
+    features[CONTEXT + "novelty"] = np.full(len(entries), novelty)
     return cosines
 
 
@@ -134,30 +153,27 @@ def _add_words(
     """Add the features of words, against the wordings in `rows`, whole entries and answers."""
     texts, language = catalog.texts, catalog.language
     stems = Message(reading, texts.field("stems").units, language)
-    wordings = Comparison(stems, texts.field("stems"), rows)
+    wordings = whole = Comparison(stems, texts.field("stems"), rows)
     for measure in _WORDING_MEASURES:
         features[f"stems.{measure.__name__}"] = spans.maxima(measure(wordings))
-    whole_entries = Comparison(stems, texts.field("stems", grouped=True), entries)
+    if len(rows) > len(entries):
+        whole = Comparison(stems, texts.field("stems", grouped=True), entries)
     for measure in _ENTRY_MEASURES:
-        features[f"entry.stems.{measure.__name__}"] = measure(whole_entries)
+        features[f"entry.stems.{measure.__name__}"] = measure(whole)
 
     # The normaliser can be wrong, so the words as typed get a say too.
-    typed = Reading.literal(reading.typed)
-    for name in ("skeletons", "trigrams"):
-        field = texts.field(name)
-        comparison = Comparison(Message(typed, field.units, language), field, rows)
-        features[f"typed.{name}.cosine"] = spans.maxima(overlap.cosine(comparison))
+    field = texts.field("skeletons")
+    typed = Comparison(Message(Reading.literal(reading.typed), field.units, language), field, rows)
+    features["typed.skeletons.cosine"] = spans.maxima(overlap.cosine(typed))
 
-    weights, likeness, _ = stems.slots
-    field = catalog.answers.field("stems")
-    answers = Comparison(Message(reading, field.units, language), field, entries)
-    filled = whole_entries.message_gaps * answers.spans.maxima(answers.likeness)
-    features["answer.stems.gaps_filled"] = filled.sum(axis=0) / weights.sum()
+    filled: Floats = np.zeros(len(entries))
+    if catalog.answers is not None:
+        field = catalog.answers.field("stems")
+        answers = Comparison(Message(reading, field.units, language), field, entries)
+        filled = np.add.reduce(whole.message_gaps * answers.spans.maxima(answers.likeness))
+    features["answer.stems.gaps_filled"] = filled / stems.weight
 
-    context = {
-        "message_words": len(reading.words),
-        "message_weight": weights.sum(),
-        "unknown_share": weights @ (1 - likeness.max(axis=1)) / weights.sum(),
-    }
-    features.update({CONTEXT + name: np.full(len(entries), v) for name, v in context.items()})
-    features[CONTEXT + "wording_weight"] = wordings.spans.sums(wordings.text_weights)[spans.starts]
+    known = [max(own.values(), default=0.0) for own in stems.options]
+    features[CONTEXT + "known_share"] = np.full(len(entries), stems.weights @ known / stems.weight)
+    features[CONTEXT + "message_weight"] = np.full(len(entries), stems.weight)
+    features[CONTEXT + "wording_weight"] = wordings.text_weights.take(spans.starts)

@@ -6,6 +6,7 @@ longer than the rest of a cold `smsfaq ask`, and so that stored models outlive i
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -26,13 +27,11 @@ class Forest:
 
     def predict(self, rows: Floats) -> Floats:
         """Return the sum of the trees' outputs for each row of features."""
-        trees = np.arange(len(self.features)) * _NODES
-        starts = np.arange(len(rows))[:, None] * rows.shape[1]
-        nodes = trees + 1
-        for _ in range(DEPTH):
-            goes_right = rows.take(starts + self.features.take(nodes)) > self.thresholds.take(nodes)
-            nodes = 2 * nodes - trees + goes_right
-        sums: Floats = self.leaves.take(nodes - _NODES).sum(axis=1)
+        # Every node is tested at once, and a tree's 16 results, as bits, name its leaf.
+        goes_right = rows.take(self.features, axis=1) > self.thresholds
+        paths = np.packbits(goes_right, bitorder="little").view("<u2").reshape(len(rows), -1)
+        leaves = _leaf_of_path().take(paths) + np.arange(0, self.leaves.size, _NODES)
+        sums: Floats = np.add.reduce(self.leaves.take(leaves), axis=1)
         return sums
 
     def __add__(self, other: Self) -> Self:
@@ -83,3 +82,12 @@ class Forest:
         for number, tree in enumerate(trees):
             place(number, tree["tree_structure"], 1)
         return cls(features, thresholds, leaves)
+
+
+@cache
+def _leaf_of_path() -> Ints:
+    paths = np.arange(2**_NODES)
+    nodes = np.ones_like(paths)
+    for _ in range(DEPTH):
+        nodes = 2 * nodes + (paths >> nodes & 1)
+    return nodes - _NODES

@@ -16,12 +16,12 @@ from smsfaq.reranker.model import Reranker
 
 Bools = NDArray[np.bool_]
 
-WRONG_ANSWER_COST = 1.5
+WRONG_ANSWER_COST = 1.25
 """What a wrong answer loses, where a right one gains 1 and a rejection nothing."""
 
 _THRESHOLDS = np.linspace(0.05, 0.99, 95)
 _THRESHOLD_PULL = 150.0
-_BLOCK = 4096
+_BLOCK = 256
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,9 @@ from smsfaq.indexing.ragged import Floats
 from smsfaq.reranker.evidence import Evidence
 from smsfaq.reranker.forest import Forest
 
+# Encoders barely notice the difference, and it is too rare for trees to learn its full weight.
+_CONTRADICTED = 0.3
+
 
 @dataclass(frozen=True)
 class Reranker:
@@ -32,9 +35,11 @@ class Reranker:
     def scores(self, evidence: Evidence) -> Floats:
         """Return each candidate's probability."""
         scores = self.probabilities(self.forest.predict(evidence.table(self.features)))
-        if evidence.verbatim.any():
+        scores[evidence.contradicted()] *= _CONTRADICTED
+        if evidence.verbatim:
             # A stored question always finds its own entry, whatever the trees have learnt.
-            return np.where(evidence.verbatim, np.float32(1), scores / 20)
+            scores /= 20
+            scores[evidence.verbatim] = 1
         return scores
 
     def to_json(self) -> dict[str, Any]:

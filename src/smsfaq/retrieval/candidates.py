@@ -12,7 +12,9 @@ from smsfaq.indexing.encoder import Encoder
 from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.store import Searcher
 from smsfaq.retrieval.query import build_query
+from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Reading
+from smsfaq.text.tokens import join_words
 
 _BY_BM25 = 10
 _BY_VECTOR = 6
@@ -40,28 +42,35 @@ def retrieve(
     queries = [build_query(reading, catalog, domain) for reading in readings]
     found = []
     for reading, hits in zip(readings, searcher.search(queries, _BY_BM25), strict=True):
-        if hits:
+        if hits and any(reading.alternatives):
             reading = _reread(reading, hits[0], catalog)
-        vector = None if encoder is None else encoder.encode(reading.text)
+        vector = None if encoder is None else encoder.encode(_essence(reading, catalog.language))
         found.append(Candidates(reading, vector, _pool(reading, vector, hits, catalog, domain)))
     return found
+
+
+def _essence(reading: Reading, language: Language) -> str:
+    """Return the text to encode: greetings and thanks would only blur its vector."""
+    words = [word for word in reading.words if word not in language.courtesies]
+    return join_words(words if any(map(language.is_telling, words)) else reading.words)
 
 
 def _reread(reading: Reading, entry: int, catalog: Catalog) -> Reading:
     """Let the best hit settle doubtful words: beside `highest`, `mtn` is a mountain."""
     field = catalog.texts.field("stems", grouped=True)
-    stems, analyse = set(field.text(entry)), field.units.analyser
+    stems = set(field.text(entry))
+
+    def is_in_entry(word: str) -> bool:
+        return all(unit.name in stems for unit in field.units.of(word))
+
     words, alternatives = list(reading.words), list(reading.alternatives)
     for at, (word, rivals) in enumerate(zip(words, alternatives, strict=True)):
         # Words that one token expands to share their rivals, so none can be swapped alone.
-        is_alone = sum(other is rivals for other in alternatives[max(0, at - 1) : at + 2]) == 1
-        if rivals and is_alone and not stems.issuperset(analyse(word)):
+        if rivals and not is_in_entry(word) and sum(o is rivals for o in alternatives) == 1:
             fitting = [
                 (odds, rival)
                 for rival, odds in rivals.items()
-                if odds > _REREAD_ODDS
-                and catalog.language.is_telling(rival)
-                and stems.issuperset(analyse(rival))
+                if odds > _REREAD_ODDS and catalog.language.is_telling(rival) and is_in_entry(rival)
             ]
             if fitting and (best := max(fitting)[1]) not in words:
                 words[at] = best

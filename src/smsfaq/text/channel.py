@@ -127,7 +127,7 @@ class Spellings:
         totals = np.zeros((width + 1, len(rows)), np.float32)
         for position, kind in enumerate(kinds):
             swapped = totals[:-1] + swap[position]
-            if position and token[position] == token[position - 1]:
+            if position > 1 and token[position] == token[position - 1]:
                 totals += _ADD_REPEAT
             else:
                 totals += _ADD_VOWEL if _IS_VOWEL[kind] else _ADD_CONSONANT

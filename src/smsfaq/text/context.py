@@ -11,8 +11,10 @@ from smsfaq.text.language import Language
 EDGE = ""
 """Stands before the first word of a text."""
 
+_NUMBER = "0"
+_ONE_NUMBER = 0.3
 _MOST_FAQ_WEIGHT = 0.6
-_FAQ_WORDS_FOR_HALF_WEIGHT = 1500
+_FAQ_WORDS_FOR_HALF_WEIGHT = 800
 _BACK_OFF = 2.0
 
 
@@ -29,10 +31,11 @@ class Context:
 
         phrases = english.everyday_phrases() if language.is_english else []
         stream = [word for text in chain(texts, phrases) for word in (EDGE, *text)]
+        stream = [_NUMBER if word.isdigit() else word for word in stream]
         self.pairs = Counter(pairwise(stream))
         followers = Counter(first for first, _ in self.pairs)
         self._smoothing = {
-            word: (_BACK_OFF * followers[word], uses + _BACK_OFF * followers[word])
+            word: (back_off := _BACK_OFF * (followers[word] + 2), uses + back_off)
             for word, uses in Counter(stream[:-1]).items()
         }
 
@@ -43,5 +46,11 @@ class Context:
 
     def surprise(self, previous: str, word: str, probability: float) -> float:
         """Return the negative log probability of `word`, whose own is given, after `previous`."""
+        # All numbers share their neighbours: `3 days` teaches `2 days`.
+        previous = _NUMBER if previous.isdigit() else previous
+        if word.isdigit():
+            uses = _ONE_NUMBER * self.pairs.get((previous, _NUMBER), 0)
+        else:
+            uses = self.pairs.get((previous, word), 0)
         back_off, total = self._smoothing.get(previous, (1.0, 1.0))
-        return -math.log((self.pairs.get((previous, word), 0) + back_off * probability) / total)
+        return -math.log((uses + back_off * probability) / total)

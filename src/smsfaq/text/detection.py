@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import wordfreq
 
@@ -18,26 +18,28 @@ _EVERYDAY = 1e-4
 def other_language(texts: Sequence[str]) -> str | None:
     """Return None for mostly English texts, else the likeliest language's code or `UNKNOWN`."""
     sample = sorted(texts)[:: 1 + len(texts) // _SAMPLE]
-    sentences = [
-        words
-        for text in sample
-        if (words := [w for w in tokenize(text) if w.isalpha() or not w.isascii()])
-    ]
-    known = load_language("en").frequencies
-    typical = [sum(known.get(w, 0) > _EVERYDAY for w in words) / len(words) for words in sentences]
-    if sum(share > 0.6 for share in typical) >= len(sentences) / 2:
+    worded = ([word for word in tokenize(text) if not word[0].isdigit()] for text in sample)
+    sentences = [words for words in worded if words]
+    english = load_language("en").frequencies
+    if _knows_most(english, sentences, _EVERYDAY):
         return None
 
-    codes = ["en", *sorted(wordfreq.available_languages("small"))]
-    lists = {code: known if code == "en" else word_frequencies(code, "small") for code in codes}
+    lists = {"en": english}
+    for code in sorted(wordfreq.available_languages("small")):
+        lists.setdefault(code, word_frequencies(code, "small"))
     votes = Counter(
-        max(codes, key=lambda code: sum(math.log(lists[code].get(w, _UNSEEN)) for w in words))
+        max(lists, key=lambda code: sum(math.log(lists[code].get(w, _UNSEEN)) for w in words))
         for words in sentences
     )
-    if votes.pop("en", 0) < len(sentences) / 2:
-        code, count = votes.most_common(1)[0]
-        return code if count >= len(sentences) / 2 else UNKNOWN
-    # English also wins by default over a language with no list, but then few words are its own.
-    words = [word for sentence in sentences for word in sentence]
-    is_english = sum(known.get(word, 0) > 1e-6 for word in words) >= 0.4 * len(words)
-    return None if is_english else UNKNOWN
+    code, count = votes.most_common(1)[0]
+    if code != "en" and count > len(sentences) / 2 and _knows_most(lists[code], sentences):
+        return code
+    # What is left is English jargon, or a language that has no frequency list.
+    latin = [[word if word.isascii() else "" for word in words] for words in sentences]
+    return None if _knows_most(english, latin) else UNKNOWN
+
+
+def _knows_most(known: Mapping[str, float], sentences: list[list[str]], least: float = 0) -> bool:
+    """Tell whether half of the sentences are made mostly of words that are frequent enough."""
+    shares = [sum(known.get(word, 0) > least for word in words) / len(words) for words in sentences]
+    return sum(share > 0.6 for share in shares) >= len(sentences) / 2

@@ -1,7 +1,7 @@
 """What smsfaq knows about English beyond word frequencies."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 NEGATIONS = frozenset(["not", "no", "never", "without", "none", "nothing", "nobody", "neither"])
@@ -11,9 +11,7 @@ AUXILIARIES = frozenset(
     "might must".split()
 )
 CONJUNCTIONS = frozenset(["and", "also", "plus"])
-COURTESIES = frozenset(
-    "hi hello hey dear sir madam please kindly thanks thank ok okay regards".split()
-)
+COURTESIES = frozenset("hi hello hey dear sir madam please kindly thanks ok okay regards".split())
 FUNCTION_WORDS = (
     QUESTION_WORDS
     | AUXILIARIES
@@ -21,7 +19,7 @@ FUNCTION_WORDS = (
     | COURTESIES
     | frozenset(
         "a an the this that these those i me my we us our you your it its he him his she her they "
-        "them their there of to for in at by with from about as or but if so any some".split()
+        "them their there of to for in at by with from about as or but if so any some thank".split()
     )
 )
 
@@ -86,6 +84,7 @@ _BY_EAR = [
 ]
 
 
+@lru_cache(maxsize=20_000)
 def spell_out(word: str) -> tuple[str, ...]:
     """Undo contractions and write numbers as digits, so that equal meanings have equal words."""
     if verb := _NEGATED.get(word.replace("'", "")):

@@ -27,6 +27,7 @@ class Language:
     def __init__(self, code: str) -> None:
         self.code = code
         self.is_english = code == "en"
+        self.courtesies = english.COURTESIES if self.is_english else frozenset()
         self.fillers = english.FILLERS if self.is_english else frozenset()
         self._stemmer_lock = threading.Lock()
         try:

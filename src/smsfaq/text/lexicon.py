@@ -17,13 +17,16 @@ from smsfaq.text.tokens import tokenize
 
 _MOST_OPTIONS = 6
 _BEAM = 7.5
-_NEXT_READING = 0.7
+_SHORTENING = 0.7
+_NEXT_READING = 0.5
 _SHORTHAND_AS_ITSELF = 0.002
 _NO_VOWEL_AS_ITSELF = 0.1
 _SPLIT = 5.0
 _SPLIT_AT_DIGIT = 1.5
 _SOUNDED_DIGIT = 2.0
-_INITIALS = 3.0
+_OBSCURE = 2.5
+_INITIALS = 1.5
+_COMMONEST = 8e-4
 _EVERYDAY = 1e-4
 _COMMON = 1e-5
 _REAL_WORD = 1e-6
@@ -78,12 +81,13 @@ class Lexicon:
     def _find_options(self, token: str) -> list[Option]:
         if token in self._terms:
             # The user's word is law; where it has several meanings, context picks one.
-            return [self._listed(token, meaning, 0) for meaning in self._terms[token]]
+            meanings = (tokenize(meaning) or [token] for meaning in self._terms[token])
+            return [self.option(words, 0.0)._replace(cost=0.0) for words in meanings]
         listed = self._shorthand.get(token, ())
-        options = [self._listed(token, reading, rank) for rank, reading in enumerate(listed)]
+        options = list(self._listed(token, listed))
         if token not in listed:
             options.append(self._as_itself(token))
-        if token not in english.NEGATIONS and len(token) <= LONGEST_WORD:
+        if not self._is_settled(token):
             options += self._guesses(token, is_listed=bool(listed))
         options.sort(key=Option.total)
         best: dict[tuple[str, ...], Option] = {}
@@ -92,17 +96,33 @@ class Lexicon:
                 best.setdefault(option.words, option)
         return list(best.values())[:_MOST_OPTIONS]
 
-    def _listed(self, token: str, reading: str, rank: int) -> Option:
-        words = tokenize(reading) or [token]
-        option = self.option(words, 0.0)
-        if words == [token]:
-            return option._replace(cost=_NEXT_READING * rank)
-        # Listed phrases are set expressions, far likelier than their words in a row.
-        cost = min(option.cost, 2.5) + _NEXT_READING * (rank + 1)
-        may_be_a_term = (
-            len(token) > 1 and token in self._context.counts and token not in self._terms
+    def _is_settled(self, token: str) -> bool:
+        """Tell the tokens for which no guess at another word could win."""
+        frequency = self._language.frequencies.get(token, 0)
+        if token in self._shorthand:
+            return token in self._shorthand[token] or frequency > _COMMON
+        is_plain_word = frequency > (_REAL_WORD if token in self._context.counts else _COMMON)
+        return (
+            frequency > _COMMONEST
+            or (is_plain_word and len(token) > 4)
+            or token in english.NEGATIONS
+            or len(token) > LONGEST_WORD
         )
-        return option._replace(cost=cost + _FAQ_HAS_SHORTHAND * may_be_a_term)
+
+    def _listed(self, token: str, readings: Sequence[str]) -> Iterator[Option]:
+        """Price the readings so that, with no context, they are as likely as their order says."""
+        may_be_a_term = len(token) > 1 and token in self._context.counts
+        is_word = token.isalpha() and token in readings[:1]
+        least_total = 0.0
+        for words in map(str.split, readings):
+            is_itself = words == [token]
+            option = self.option(words, 0.0, is_guess=not is_itself and is_word)
+            rarity = -math.log(self._language.frequencies.get(words[0], _REAL_WORD))
+            # A listed phrase is a set expression, far likelier than its words in a row.
+            cost = min(option.cost, 2.5) + _SHORTENING * (not is_itself)
+            cost = max(cost + _SPELLS_ANOTHER_WORD * option.is_guess, least_total - rarity)
+            least_total = cost + rarity + _NEXT_READING
+            yield option._replace(cost=cost + _FAQ_HAS_SHORTHAND * (may_be_a_term > is_itself))
 
     def _as_itself(self, token: str) -> Option:
         # Frequency lists come from the web, so they count shorthand among the words.
@@ -114,7 +134,11 @@ class Lexicon:
         return Option((token,), 0.0, self._probability(token, share), False)
 
     def _probability(self, word: str, language_share: float = 1.0) -> float:
-        unseen = math.exp(-15.5 - 0.5 * min(len(word), 12))
+        unseen = (
+            _EVERYDAY
+            if word[0].isdigit() and not word[-1].isalpha()
+            else math.exp(-15.5 - 0.5 * min(len(word), 12))
+        )
         return self._context.probability(word, language_share) + unseen
 
     def _guesses(self, token: str, *, is_listed: bool) -> Iterator[Option]:
@@ -127,11 +151,15 @@ class Lexicon:
         if (unstretched := _STRETCHED.sub(r"\1", token)) != token:
             yield from (o._replace(cost=o.cost + 1) for o in self.options(unstretched))
         # People avoid a shortening that spells some other word.
-        is_word = len(token) > 2 and self._language.frequencies.get(token, 0) > _COMMON
+        frequencies = self._language.frequencies
+        is_word = len(token) > 2 and frequencies.get(token, 0) > _COMMON
         doubt = 1.5 if is_listed else _SPELLS_ANOTHER_WORD * is_word
         for word, cost in self._speller.words_for(token).items():
+            # Nor do they cut a rare word to three letters, unless the subject makes it clear.
+            is_obscure = word not in self._context.counts and frequencies.get(word, 0) < _EVERYDAY
             if word != token:
-                yield self.option([word], cost + doubt, is_guess=True)
+                cost += doubt + _OBSCURE * (is_obscure and len(token) <= 3)
+                yield self.option([word], cost, is_guess=True)
         for phrase in self._initials.get(token, ()):
             yield self.option(phrase, _INITIALS, is_guess=True)
         if self._context.probability(token) < _EVERYDAY and not is_listed:

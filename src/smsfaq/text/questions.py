@@ -16,13 +16,14 @@ def split_questions(reading: Reading, language: Language) -> list[Reading]:
     if not language.is_english:
         return []
     words = [english.spell_out(word)[0] for word in reading.words]
-    bounds, is_asking, has_subject = [0], False, False
-    for at, word in enumerate(words[:-1]):
+    bounds, has_verb, has_subject = [0], False, False
+    for at, (word, following) in enumerate(pairwise(words)):
         is_joined = at > 0 and words[at - 1] in english.CONJUNCTIONS
-        if has_subject and (word in _OPENERS if is_joined else is_asking and _opens(words, at)):
+        is_opener = word in _OPENERS if is_joined else has_verb and _opens(word, following)
+        if has_subject and is_opener:
             bounds.append(at)
-            has_subject = False
-        is_asking |= word in _OPENERS
+            has_verb = has_subject = False
+        has_verb |= word in english.AUXILIARIES or (word, following) == ("how", "to")
         has_subject |= language.is_telling(word)
     if not 1 < len(bounds) <= _MOST_QUESTIONS:
         return []
@@ -35,10 +36,9 @@ def split_questions(reading: Reading, language: Language) -> list[Reading]:
     return parts
 
 
-def _opens(words: list[str], at: int) -> bool:
+def _opens(word: str, following: str) -> bool:
     """Tell `how much`, `when do` and `can i` from the same words in the middle of a question."""
-    word, following = words[at], words[at + 1]
-    if word in english.QUESTION_WORDS - {"which", "who"}:
-        return following in english.AUXILIARIES or word == "how"
-    is_first_verb = english.QUESTION_WORDS.isdisjoint(words[max(0, at - 4) : at])
-    return word in ("can", "do") and following in _SUBJECTS and is_first_verb
+    if word in ("can", "do"):
+        return following in _SUBJECTS
+    is_question_word = word in english.QUESTION_WORDS and word not in ("which", "who")
+    return is_question_word and (following in english.AUXILIARIES or word == "how")

@@ -1,13 +1,19 @@
-"""Measures of small differences that change the meaning. Each is 0, or below 0 for a clash."""
+"""Measures of small differences that change the meaning. Each is 0, or -1 for a clash."""
 
-from functools import cache
+from functools import cache, lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from smsfaq.indexing.ragged import Floats
+from smsfaq.indexing.fields import Field
+from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.reranker.features.comparison import Comparison
 from smsfaq.text import english
 from smsfaq.text.language import Language
+
+# A text's marks are bits: one for a negation, and one for each question word.
+_NEGATION = 1
+_marks_by_field: WeakKeyDictionary[Field, Ints] = WeakKeyDictionary()
 
 
 def numbers(c: Comparison) -> Floats:
@@ -17,37 +23,35 @@ def numbers(c: Comparison) -> Floats:
         return _none(c)
     names = c.field.units.names
     is_number = np.array([names[unit][0].isdigit() for unit in c.text_units.tolist()])
-    clash: Floats = -np.sign(
-        c.message_gaps[slots].max(axis=0) * c.spans.maxima(c.text_gaps * is_number)
-    )
+    lacking = c.message_gaps[slots].max(axis=0) * c.spans.maxima(c.text_gaps * is_number)
+    clash: Floats = -np.sign(lacking)
     return clash
 
 
 def negation(c: Comparison) -> Floats:
     """Only one side is negative."""
-    negations = _stems(c.message.language, english.NEGATIONS)
-    return -np.abs(_has_any(c, negations) - (not negations.isdisjoint(c.message.units)))
+    message, texts = _marks(c)
+    return -((texts ^ message) & _NEGATION).astype(np.float32)
 
 
 def question_word(c: Comparison) -> Floats:
     """Both sides have a question word, but not the same one."""
-    question_words = _stems(c.message.language, english.QUESTION_WORDS)
-    asked = question_words.intersection(c.message.units)
-    return _has_any(c, asked) - _has_any(c, question_words) if asked else _none(c)
+    message, texts = _marks(c)
+    if not (asked := message & ~_NEGATION):
+        return _none(c)
+    clash: Floats = -((texts > _NEGATION) & (texts & asked == 0)).astype(np.float32)
+    return clash
 
 
 def opposites(c: Comparison) -> Floats:
     """The text has the opposite of a word of the message, and not the word itself."""
-    clash = _none(c)
-    known, units = c.field.units.numbers, c.message.units
-    listed = _opposites(c.message.language)
+    clash, known, units = _none(c), c.field.units.numbers, c.message.units
     for slot, unit in enumerate(units):
-        candidates = list(listed.get(unit, ()))
-        if len(unit) > 3 and listed:
-            for prefix in english.OPPOSITE_PREFIXES:
-                candidates += [prefix + unit, unit.removeprefix(prefix)]
-        if found := {o for o in candidates if o in known and len(o) > 1 and o not in units}:
-            clash = np.minimum(clash, -_has_any(c, found) * np.sign(c.message_gaps[slot]))
+        for opposite in _opposites_of(unit, c.message.language):
+            if opposite in known and opposite not in units:
+                has_it = np.logical_or.reduceat(c.text_units == known[opposite], c.spans.starts)
+                # With one negation more, as in `cannot read` and `unreadable`, the two agree.
+                clash[has_it & (c.message_gaps[slot] > 0) & (negation(c) == 0)] = -1
     return clash
 
 
@@ -55,23 +59,36 @@ def _none(c: Comparison) -> Floats:
     return np.zeros(len(c.rows), np.float32)
 
 
-def _has_any(c: Comparison, units: frozenset[str] | set[str]) -> Floats:
-    known = c.field.units.numbers
-    marks = np.zeros(len(known), np.bool_)
-    marks[[known[unit] for unit in units if unit in known]] = True
-    return c.spans.maxima(marks[c.text_units].astype(np.float32))
+def _marks(c: Comparison) -> tuple[int, Ints]:
+    """Return the marks of the message, and those of each text."""
+    marks, field = _marks_by_stem(c.message.language), c.field
+    if field not in _marks_by_field:
+        by_unit = np.array([marks.get(name, 0) for name in field.units.names])
+        _marks_by_field[field] = np.bitwise_or.reduceat(by_unit[field.sequence], field.spans.starts)
+    message = sum({marks[unit] for unit in c.message.units if unit in marks})
+    return message, _marks_by_field[field].take(c.rows)
 
 
 @cache
-def _stems(language: Language, words: frozenset[str]) -> frozenset[str]:
-    return frozenset(language.stems(word)[0] for word in words if language.is_english)
+def _marks_by_stem(language: Language) -> dict[str, int]:
+    marks = dict.fromkeys(english.NEGATIONS, _NEGATION)
+    marks |= {word: 2 << bit for bit, word in enumerate(sorted(english.QUESTION_WORDS))}
+    marks["which"] = marks["what"]
+    return {language.stems(word)[0]: mark for word, mark in marks.items() if language.is_english}
+
+
+@lru_cache(maxsize=20_000)
+def _opposites_of(stem: str, language: Language) -> list[str]:
+    if not language.is_english:
+        return []
+    listed = [
+        one if other == stem else other for one, other in _pairs(language) if stem in (one, other)
+    ]
+    prefixed = [prefix + stem for prefix in english.OPPOSITE_PREFIXES if len(stem) > 3]
+    bare = [stem.removeprefix(prefix) for prefix in english.OPPOSITE_PREFIXES]
+    return listed + prefixed + [rest for rest in bare if 3 < len(rest) < len(stem)]
 
 
 @cache
-def _opposites(language: Language) -> dict[str, list[str]]:
-    table: dict[str, list[str]] = {}
-    for pair in english.OPPOSITES if language.is_english else []:
-        one, other = (language.stems(word)[0] for word in pair)
-        table.setdefault(one, []).append(other)
-        table.setdefault(other, []).append(one)
-    return table
+def _pairs(language: Language) -> list[tuple[str, str]]:
+    return [(language.stems(one)[0], language.stems(other)[0]) for one, other in english.OPPOSITES]

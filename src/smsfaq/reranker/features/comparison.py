@@ -1,6 +1,6 @@
 """One message beside some texts, in one representation. Measures share what is worked out here."""
 
-from collections import Counter
+import math
 from functools import cached_property
 
 import numpy as np
@@ -22,50 +22,66 @@ class Message:
         self.reading = reading
         self.language = language
         self.known = units
-        self.units = [unit for word in reading.words for unit in units.analyser(word)]
+        self._units = [unit for word in reading.words for unit in units.of(word)]
+
+    @cached_property
+    def units(self) -> list[str]:
+        """The best reading's units in order."""
+        return [unit.name for unit in self._units]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """How much each of `units` says."""
+        return np.array([unit.weight for unit in self._units], np.float32)
+
+    @cached_property
+    def weight(self) -> float:
+        """The sum of `weights`."""
+        return sum([unit.weight for unit in self._units])
 
     @cached_property
     def tfidf(self) -> Floats:
         """The message as a dense vector of length 1 over the known units."""
-        known, counts = self.known, Counter(self.units)
-        numbers = np.array([known.numbers.get(unit, -1) for unit in counts], np.intp)
-        idf = np.where(numbers < 0, known.unseen_idf, known.idf[numbers])
-        weights = np.sqrt(np.array(list(counts.values()), np.float32)) * idf
-        # The extra last place takes the unknown units, which count only towards the length.
-        vector = np.zeros(len(known.names) + 1, np.float32)
-        vector[numbers] = weights / np.sqrt(weights @ weights)
+        # Adding squares gives each count its square root. Unknown units share the last place.
+        squares: dict[int, float] = {}
+        for _, number, idf, _ in self._units:
+            squares[number] = squares.get(number, 0.0) + idf * idf
+        length = sum(squares.values())
+        vector = np.zeros(len(self.known.names) + 1, np.float32)
+        vector[list(squares)] = [math.sqrt(square / length) for square in squares.values()]
         return vector
 
     @cached_property
-    def slots(self) -> tuple[Floats, Floats, NDArray[np.int16]]:
-        """Each unit's weight; its likeness to some known units; each known unit's column there."""
-        known = self.known
-        weights, columns, cells = [], {-1: 0}, []
+    def options(self) -> list[dict[int, float]]:
+        """For each of `units`, the known units that it may be, with a likeness from 0 to 1."""
+        options, look_up = [], self.known.of
         for word, rivals in zip(self.reading.words, self.reading.alternatives, strict=True):
-            others = [
-                (known.numbers[unit], odds**_RIVAL_POWER)
-                for rival, odds in rivals.items()
-                for unit in known.analyser(rival)
-                if unit in known.numbers
-            ]
-            for unit in known.analyser(word):
-                number = known.numbers.get(unit)
-                likenesses = sorted(others, key=lambda other: other[1])
-                if number is None:
-                    weights.append(self.language.information(word))
-                else:
-                    weights.append(known.weights[number])
-                    likenesses.append((number, 1.0))
-                cells += [
-                    (len(weights) - 1, columns.setdefault(other, len(columns)), likeness)
-                    for other, likeness in likenesses
-                ]
-        table = np.zeros((len(weights), len(columns)), np.float32)
-        for slot, column, likeness in cells:
-            table[slot, column] = likeness
-        column_of = np.zeros(len(known.names) + 1, np.int16)
-        column_of[list(columns)] = range(len(columns))
-        return np.array(weights, np.float32), table, column_of
+            others = {
+                unit.number: rivals[rival] ** _RIVAL_POWER
+                for rival in sorted(rivals, key=rivals.__getitem__)
+                for unit in look_up(rival)
+            }
+            options += [others | {unit.number: 1.0} for unit in look_up(word)]
+        for own in options:
+            own.pop(-1, None)
+        return options
+
+    def likeness(self, units: Ints) -> Floats:
+        """Return the likeness of each of the message's units (rows) to each of `units`."""
+        table, column_of = self._likeness_table
+        return table.take(column_of.take(units), axis=1)
+
+    @cached_property
+    def _likeness_table(self) -> tuple[Floats, NDArray[np.int16]]:
+        numbers = list({number for own in self.options for number in own})
+        columns = {number: column for column, number in enumerate(numbers, start=1)}
+        table = np.zeros((len(self.options), len(numbers) + 1), np.float32)
+        for row, own in enumerate(self.options):
+            for number, likeness in own.items():
+                table[row, columns[number]] = likeness
+        column_of = np.zeros(len(self.known.names), np.int16)
+        column_of[numbers] = list(columns.values())
+        return table, column_of
 
 
 class Comparison:
@@ -76,7 +92,7 @@ class Comparison:
         self.field = field
         self.rows = rows
         self.positions, self.spans = field.bags.spans.select(rows)
-        self.text_units = field.bags.units[self.positions]
+        self.text_units = field.bags.units.take(self.positions)
 
     @cached_property
     def texts(self) -> list[list[str]]:
@@ -86,27 +102,32 @@ class Comparison:
     @cached_property
     def likeness(self) -> Floats:
         """From 0 to 1, for each unit of the message (rows) and of the texts (columns)."""
-        _, table, column_of = self.message.slots
-        return table.take(column_of[self.text_units], axis=1)
+        return self.message.likeness(self.text_units)
 
     @cached_property
     def message_gaps(self) -> Floats:
         """The weight of each unit of the message (rows) that each text (columns) leaves out."""
-        gaps: Floats = (1 - self.spans.maxima(self.likeness)) * self.message.slots[0][:, None]
+        gaps: Floats = (1 - self.spans.maxima(self.likeness)) * self.message.weights[:, None]
         return gaps
-
-    @cached_property
-    def text_weights(self) -> Floats:
-        return self.field.units.weights[self.text_units]
 
     @cached_property
     def text_gaps(self) -> Floats:
         """The weight of each unit of the texts that the message leaves out."""
-        gaps: Floats = (1 - self.likeness.max(axis=0)) * self.text_weights
+        weights = self.field.units.weights.take(self.text_units)
+        gaps: Floats = (1 - np.maximum.reduce(self.likeness)) * weights
         return gaps
+
+    @cached_property
+    def text_weights(self) -> Floats:
+        """The weight of each text."""
+        return self.field.text_weights.take(self.rows)
+
+    @cached_property
+    def shared_weights(self) -> Floats:
+        """The weight of each text that the message has too."""
+        return self.text_weights - self.spans.sums(self.text_gaps)
 
     def in_order(self) -> tuple[Floats, Spans]:
         """Return `likeness` with the texts' units in their order, repeats included."""
         positions, spans = self.field.spans.select(self.rows)
-        _, table, column_of = self.message.slots
-        return table.take(column_of[self.field.sequence[positions]], axis=1), spans
+        return self.message.likeness(self.field.sequence.take(positions)), spans

@@ -8,18 +8,18 @@ from smsfaq.reranker.features.comparison import Comparison
 
 def cosine(c: Comparison) -> Floats:
     """TF-IDF cosine, with the square root of each count."""
-    return c.spans.sums(c.message.tfidf[c.text_units] * c.field.tfidf[c.positions])
+    return c.spans.sums(c.message.tfidf.take(c.text_units) * c.field.tfidf.take(c.positions))
 
 
 def message_coverage(c: Comparison) -> Floats:
     """The share of the message's weight that the text has."""
-    coverage: Floats = 1 - c.message_gaps.sum(axis=0) / c.message.slots[0].sum()
+    coverage: Floats = 1 - np.add.reduce(c.message_gaps) / c.message.weight
     return coverage
 
 
 def text_coverage(c: Comparison) -> Floats:
     """The share of the text's weight that the message has."""
-    return 1 - c.spans.sums(c.text_gaps) / c.spans.sums(c.text_weights)
+    return c.shared_weights / c.text_weights
 
 
 def mutual_coverage(c: Comparison) -> Floats:
@@ -29,12 +29,12 @@ def mutual_coverage(c: Comparison) -> Floats:
 
 def shared_weight(c: Comparison) -> Floats:
     """The weight of the units that both have."""
-    return c.spans.sums(c.text_weights - c.text_gaps)
+    return c.shared_weights
 
 
 def message_gap(c: Comparison) -> Floats:
     """Minus the weight of the rarest unit that only the message has."""
-    gap: Floats = -c.message_gaps.max(axis=0)
+    gap: Floats = -np.maximum.reduce(c.message_gaps)
     return gap
 
 
