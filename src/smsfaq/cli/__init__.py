@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from smsfaq.cli import asking, building, measuring, pairs
+from smsfaq.cli import asking, building, measuring, pairs, serving
 from smsfaq.errors import SmsFaqError
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ app.command()(measuring.train)
 app.command("eval")(measuring.evaluate)
 app.command()(asking.normalize)
 app.command()(building.info)
+app.command()(serving.serve)
+app.command()(serving.export)
 app.add_typer(pairs.app, name="pairs")
 
 

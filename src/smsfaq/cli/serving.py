@@ -1,0 +1,113 @@
+"""`smsfaq serve` and `smsfaq export`."""
+
+import os
+import sys
+from contextlib import closing
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import smsfaq
+from smsfaq.cli.options import IndexLocation
+from smsfaq.cli.output import say
+from smsfaq.serve.settings import API_KEY_VARIABLE, KANNEL_VARIABLE, TWILIO_VARIABLE, Settings
+
+_MOST_GAP_WORDINGS = 5000
+
+
+class Exported(StrEnum):
+    """What `export` can write."""
+
+    labels = "labels"
+    gaps = "gaps"
+
+
+def _setting(name: str, help: str, **limits: Any) -> Any:
+    return Option(envvar=f"SMSFAQ_{name}", help=help, **limits)
+
+
+def serve(
+    location: IndexLocation = None,
+    host: Annotated[str, Option(help="Any but a loopback address needs a key.")] = Settings.host,
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = Settings.port,
+    public_url: Annotated[
+        str, _setting("PUBLIC_URL", "The service's address as Twilio calls it.")
+    ] = Settings.public_url,
+    fallback_text: Annotated[
+        str, _setting("FALLBACK_TEXT", "The reply when the FAQ has no answer.")
+    ] = Settings.fallback_text,
+    menu_text: Annotated[str, _setting("MENU_TEXT", "A menu's first line.")] = Settings.menu_text,
+    apology_text: Annotated[
+        str, _setting("APOLOGY_TEXT", "The reply when the index or the log is down.")
+    ] = Settings.apology_text,
+    max_segments: Annotated[
+        int, _setting("MAX_SEGMENTS", "Warn of longer answers. None is ever cut.", min=1)
+    ] = Settings.max_segments,
+    menu_minutes: Annotated[
+        int, _setting("MENU_MINUTES", "How long a menu stays open.", min=1)
+    ] = Settings.menu_minutes,
+    replies_per_hour: Annotated[
+        int, _setting("REPLIES_PER_HOUR", "The most that one sender gets.", min=1)
+    ] = Settings.replies_per_hour,
+    keep_days: Annotated[
+        int, _setting("KEEP_DAYS", "How long the log keeps a message.", min=1, max=36_500)
+    ] = Settings.keep_days,
+    check: Annotated[
+        bool, Option("--check", help="Only list every long or missing answer.")
+    ] = False,
+) -> None:
+    """Serve the JSON API, the console and the SMS gateways.
+
+    Secrets come from the environment. SMSFAQ_API_KEY guards the API and the console;
+    SMSFAQ_TWILIO_TOKEN and SMSFAQ_KANNEL_SECRET each turn on a gateway.
+    """
+    if check:
+        from smsfaq.serve.replies import reply_warnings
+
+        warnings = reply_warnings(smsfaq.Index.open(location).entries, max_segments, None)
+        say("\n".join(warnings) or f"Every entry has an answer within {max_segments} segments.")
+        return
+    settings = Settings(
+        host=host,
+        port=port,
+        api_key=_secret(API_KEY_VARIABLE),
+        twilio_token=_secret(TWILIO_VARIABLE),
+        kannel_secret=_secret(KANNEL_VARIABLE),
+        public_url=public_url,
+        fallback_text=fallback_text,
+        menu_text=menu_text,
+        apology_text=apology_text,
+        max_segments=max_segments,
+        menu_minutes=menu_minutes,
+        replies_per_hour=replies_per_hour,
+        keep_days=keep_days,
+    )
+    from smsfaq.serve.server import run
+
+    run(smsfaq.Index.open(location), settings)
+
+
+def export(
+    what: Annotated[
+        Exported, Argument(help="The console's labels, or the messages that are still rejected.")
+    ],
+    location: IndexLocation = None,
+) -> None:
+    """Print labels or gaps from the message log, as CSV that `train` reads."""
+    from smsfaq.serve.export import gaps_csv, labels_csv
+    from smsfaq.serve.log.book import MessageLog
+    from smsfaq.serve.review import Review
+
+    index = smsfaq.Index.open(location)
+    with closing(MessageLog.beside(index.current().store)) as log:
+        if what is Exported.labels:
+            table = labels_csv(log.labels())
+        else:
+            table = gaps_csv(Review(index, log, _MOST_GAP_WORDINGS).groups())
+    # Without the mark, Excel would not take other scripts for UTF-8.
+    sys.stdout.buffer.write(table.encode("utf-8" if table.isascii() else "utf-8-sig"))
+
+
+def _secret(variable: str) -> str:
+    return os.environ.get(variable, "").strip()

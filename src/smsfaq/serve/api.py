@@ -1,0 +1,95 @@
+"""The JSON API."""
+
+import asyncio
+import json
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Response
+from pydantic import AfterValidator, BaseModel, Field
+
+from smsfaq.index import Index
+from smsfaq.outcome import Outcome
+from smsfaq.serve.log.book import MessageLog
+from smsfaq.serve.log.records import Message
+
+BATCH_PATH = "/ask/batch"
+HEALTH_PATH = "/healthz"
+
+_MOST_IN_BATCH = 1000
+
+
+def _whole_characters(text: str) -> str:
+    """JSON can carry half of an emoji, as when a sender's text was cut short. UTF-8 cannot."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+Text = Annotated[str, AfterValidator(_whole_characters)]
+Domain = Annotated[Text | None, Field(description="Answer only from this domain's entries.")]
+
+
+class Question(BaseModel):
+    """One message."""
+
+    text: Text = Field(examples=["wat tym do u opn"])
+    domain: Domain = None
+
+
+class Questions(BaseModel):
+    """Several messages."""
+
+    texts: list[Text] = Field(max_length=_MOST_IN_BATCH)
+    domain: Domain = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcomes:
+    """One outcome for each message, in order."""
+
+    outcomes: list[Outcome]
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """The index can be read and the log can be written."""
+
+    status: str
+    version: str
+    entries: int
+
+
+def api_routes(index: Index, log: MessageLog, workers: Executor) -> APIRouter:
+    """Return the routes. Single messages run on `workers`, so that no batch can hold them up."""
+    router = APIRouter(tags=["Asking"])
+
+    def logged(outcomes: list[Outcome]) -> list[dict[str, Any]]:
+        threshold = index.current().reranker.threshold
+        log.save([Message.from_outcome(outcome, threshold) for outcome in outcomes])
+        return [outcome.to_json() for outcome in outcomes]
+
+    def answer(question: Question) -> Response:
+        return _json(logged([index.ask(question.text, domain=question.domain)])[0])
+
+    @router.post("/ask", response_model=Outcome)
+    async def ask(question: Question) -> Response:
+        """Answer a message, with the object that `smsfaq ask --json` prints."""
+        return await asyncio.get_running_loop().run_in_executor(workers, answer, question)
+
+    @router.post(BATCH_PATH, response_model=Outcomes)
+    def ask_batch(questions: Questions) -> Response:
+        """Answer up to 1,000 messages, each as if it came alone."""
+        return _json({"outcomes": logged(index.ask_many(questions.texts, domain=questions.domain))})
+
+    @router.get(HEALTH_PATH)
+    def health() -> Health:
+        """Check the index and the log."""
+        about = index.info()
+        log.check()
+        return Health("ok", about.version, about.entries)
+
+    return router
+
+
+def _json(value: object) -> Response:
+    return Response(json.dumps(value), media_type="application/json")

@@ -1,0 +1,105 @@
+"""Put the service together."""
+
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+
+from smsfaq.errors import InputError, StoreError
+from smsfaq.index import Index
+from smsfaq.indexing.encoder import THREADS
+from smsfaq.indexing.store import VersionChangedError
+from smsfaq.serve.api import api_routes
+from smsfaq.serve.console import console_routes
+from smsfaq.serve.faults import report
+from smsfaq.serve.gateways import gateway_routes
+from smsfaq.serve.guard import Guard
+from smsfaq.serve.line import Line
+from smsfaq.serve.log.book import MessageLog
+from smsfaq.serve.pages import page_routes
+from smsfaq.serve.settings import Settings
+from smsfaq.serve.upkeep import upkeep
+
+# One more than the cores keeps them busy while a thread waits; more only fight over the GIL.
+_WORKERS = min(THREADS, 6) + 1
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """What went wrong, and how to mend it."""
+
+    detail: str
+
+
+_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    status: {"model": Problem, "description": description}
+    for status, description in {
+        400: "The body is not readable.",
+        401: "The key is missing or wrong.",
+        403: "The request comes from another site, or through a proxy while no key is set.",
+        413: "The body is too large.",
+        422: "The request cannot be used.",
+        503: "The index or the log is out of reach. This never means 'no answer'.",
+    }.items()
+}
+
+
+def create_app(index: Index, settings: Settings) -> FastAPI:
+    """Return the service as an ASGI application."""
+    log = MessageLog.beside(index.current().store)
+    workers = ThreadPoolExecutor(_WORKERS)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with upkeep(index, log, settings), workers:
+            yield
+        log.close()
+
+    app = FastAPI(
+        title="smsfaq",
+        summary="Answer noisy text messages from an FAQ, or say that it has no answer.",
+        version=version("smsfaq"),
+        docs_url=None,  # FastAPI's own pages load scripts from other hosts
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=_PROBLEMS,
+        lifespan=lifespan,
+        exception_handlers=dict.fromkeys((RequestValidationError, InputError, StoreError), _refuse),
+    )
+    routers = [
+        api_routes(index, log, workers),
+        gateway_routes(Line(index, log, settings), settings),
+        console_routes(index, log, settings),
+        page_routes(app.openapi),
+    ]
+    for router in routers:
+        app.include_router(router)
+    paths = {getattr(route, "path", "") for router in routers for route in router.routes}
+    app.add_middleware(Guard, settings=settings, paths=paths | {"/openapi.json"})
+    if settings.api_key:
+        document = app.openapi()
+        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        document["security"] = [{"key": []}]
+    return app
+
+
+async def _refuse(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        hint = " Send JSON as Content-Type: application/json." * (place == "body")
+        status, detail = 422, f"{place}: {first['msg']}.{hint}"
+    elif isinstance(error, InputError):
+        status, detail = 422, str(error)
+    elif isinstance(error, VersionChangedError):
+        status, detail = 409, str(error)
+    else:
+        report(error)  # it names paths and hosts, which are for the operator alone
+        status, detail = 503, "The index or the log is out of reach. The service's output says why."
+    return JSONResponse({"detail": detail}, status)

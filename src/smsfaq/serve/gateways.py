@@ -1,0 +1,117 @@
+"""The webhooks of Twilio and Kannel. Each checks its own secret."""
+
+import hmac
+import secrets
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import parse_qsl
+from xml.sax.saxutils import escape
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.datastructures import FormData
+from fastapi.responses import PlainTextResponse
+
+from smsfaq.errors import InputError
+from smsfaq.serve.line import Incoming, Line
+from smsfaq.serve.privacy import pseudonym
+from smsfaq.serve.segments import as_sms
+from smsfaq.serve.settings import Settings
+
+TWILIO_PATH = "/sms/twilio"
+KANNEL_PATH = "/sms/kannel"
+
+_LONGEST_TWILIO_MESSAGE = 1600
+# Kannel's names, less their hyphens. What it calls GSM is UTF-8 by the time it is sent on.
+_KANNEL_CHARSETS = {
+    "UTF16BE": "utf-16-be",
+    "UCS2": "utf-16-be",
+    "WINDOWS1252": "cp1252",
+    "ISO88591": "latin-1",
+}
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    400: {"description": "The sender is missing."},
+    403: {"description": "The signature or secret is wrong."},
+}
+
+
+def gateway_routes(line: Line, settings: Settings) -> APIRouter:
+    """Return the routes of the gateways whose secrets are set."""
+    router = APIRouter(tags=["Gateways"], responses=_REFUSALS)
+    if settings.twilio_token:
+        _add_twilio(router, line, settings.twilio_token, settings.public_url.rstrip("/"))
+    if settings.kannel_secret:
+        _add_kannel(router, line, settings.kannel_secret)
+    return router
+
+
+def _add_twilio(router: APIRouter, line: Line, token: str, public_url: str) -> None:
+    try:
+        from twilio.request_validator import RequestValidator
+    except ImportError:
+        raise InputError(
+            "Checking Twilio's signature needs its package: install smsfaq with its 'twilio' extra."
+        ) from None
+    validator = RequestValidator(token)
+    address = public_url.removesuffix(TWILIO_PATH) + TWILIO_PATH
+
+    @router.post(TWILIO_PATH, response_class=Response, openapi_extra={"security": []})
+    async def twilio(request: Request) -> Response:
+        """Take Twilio's signed form, and reply in TwiML."""
+        body = (await request.body()).decode(errors="replace")
+        form = FormData(list(parse_qsl(body, keep_blank_values=True)))
+        query = request.scope["query_string"].decode(errors="replace")
+        signature = request.headers.get("x-twilio-signature", "")
+        if not validator.validate(f"{address}?{query}" if query else address, form, signature):
+            raise HTTPException(403, "The signature is wrong. Check the token and --public-url.")
+        fields = {name: str(value) for name, value in form.items()}
+        incoming = Incoming(
+            "twilio",
+            *_pseudonyms(fields.get("MessageSid"), fields.get("From"), fields.get("To"), token),
+            fields.get("Body", ""),
+            is_for_carrier=bool(fields.get("OptOutType")),
+        )
+        reply = await run_in_threadpool(line.receive, incoming)
+        messages = "".join(f"<Message>{escape(part)}</Message>" for part in _parts(reply))
+        twiml = f'<?xml version="1.0" encoding="UTF-8"?><Response>{messages}</Response>'
+        return Response(twiml, media_type="text/xml")
+
+
+def _add_kannel(router: APIRouter, line: Line, secret: str) -> None:
+    @router.get(KANNEL_PATH, response_class=PlainTextResponse, openapi_extra={"security": []})
+    async def kannel(request: Request) -> Response:
+        """Take the query `secret=…&id=%I&from=%p&to=%P&charset=%C&text=%b`, and reply in text."""
+        # Latin-1 keeps every byte, until the charset is known.
+        query = request.scope["query_string"].decode("latin-1")
+        fields = dict(parse_qsl(query, encoding="latin-1"))
+        if not hmac.compare_digest(fields.get("secret", "").encode("latin-1"), secret.encode()):
+            raise HTTPException(403, "The secret is wrong.")
+        charset = _KANNEL_CHARSETS.get(fields.get("charset", "").upper().replace("-", ""), "utf-8")
+        incoming = Incoming(
+            "kannel",
+            *_pseudonyms(fields.get("id"), fields.get("from"), fields.get("to"), secret),
+            fields.get("text", "").encode("latin-1").decode(charset, "replace"),
+        )
+        reply = await run_in_threadpool(line.receive, incoming)
+        # Unless told, Kannel sends GSM-7 and turns other letters into question marks.
+        coding = {"X-Kannel-Coding": "2"} if as_sms(reply).encoding == "UCS-2" else {}
+        return PlainTextResponse(reply, headers=coding)
+
+
+def _pseudonyms(id: str | None, sender: str | None, to: str | None, secret: str) -> tuple[str, str]:
+    """Name the message and its conversation. A sender has one with each number that they text."""
+    if not sender:
+        raise HTTPException(400, "The message names no sender.")
+    conversation = pseudonym(f"{sender} {to or ''}", secret)
+    return pseudonym(f"{conversation} {id or secrets.token_hex()}", secret), conversation
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Split a text that Twilio would refuse into several messages, between words if possible."""
+    while text:
+        fitting = text.encode("utf-16-le")[: 2 * _LONGEST_TWILIO_MESSAGE]
+        part = fitting.decode("utf-16-le", "ignore")
+        if len(part) < len(text):
+            part = part[: part.rfind(" ") + 1] or part
+        yield part
+        text = text[len(part) :]

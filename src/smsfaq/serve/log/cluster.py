@@ -1,0 +1,125 @@
+"""The log's tables as indexes named NAME-log-*, which every `serve` process shares."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+from smsfaq.errors import StoreError
+from smsfaq.indexing.cluster.client import ClusterError, Connection, Json
+from smsfaq.serve.log.storage import DAY, FORMAT, TABLES, Record, Table, require_known_format
+
+_PAGE = 2000
+_MARK = "smsfaq_log"
+_MAPPINGS = {
+    "_meta": {_MARK: FORMAT},
+    "dynamic": False,
+    "properties": {
+        "id": {"type": "keyword"},
+        "at": {"type": "double"},
+        "status": {"type": "keyword"},
+    },
+}
+
+
+class ClusterStorage:
+    """Writes go through aliases, so a deleted log is a fault rather than a new, unmapped index."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._aliases = {table: f"{connection.settings.name}-log-{table}" for table in TABLES}
+        for alias in self._aliases.values():
+            self._prepare(alias)
+
+    def put(self, table: Table, records: Sequence[Record]) -> None:
+        """Add records, replacing any with the same ids."""
+        documents = [(record.id, _source(record)) for record in records]
+        self._connection.write(self._aliases[table], documents, require_alias=True)
+
+    def get(self, table: Table, id: str) -> tuple[Record, Json] | None:
+        """Return a record and its revision. Unlike a search, this waits for no refresh."""
+        with _unless("no_document"):
+            found = self._connection.call("get", index=self._aliases[table], id=id)
+            revision = {"if_seq_no": found["_seq_no"], "if_primary_term": found["_primary_term"]}
+            return Record(**found["_source"]), revision
+        return None
+
+    def swap(self, table: Table, record: Record, revision: Json | None) -> bool:
+        """Write only if the stored record is still at `revision`, or absent if that is None."""
+        target: Json = {"index": self._aliases[table], "id": record.id, "require_alias": True}
+        condition = revision or {"op_type": "create"}
+        with _unless("version_conflict_engine_exception"):
+            self._connection.call("index", body=_source(record), **target | condition)
+            return True
+        return False
+
+    def delete(self, table: Table, ids: Collection[str]) -> None:
+        """Remove those of the records that exist."""
+        self._delete(table, {"terms": {"id": list(ids)}})
+
+    def newest(self, table: Table, statuses: Collection[str], most: int | None) -> list[Record]:
+        """Return records with one of the statuses, the newest first."""
+        index, records = self._refreshed(table), list[Record]()
+        query = {"terms": {"status": list(statuses)}}
+        body: Json = {"query": query, "sort": [{"at": "desc"}, "id"], "size": _PAGE}
+        while most is None or len(records) < most:
+            hits = self._connection.search(index, body)["hits"]["hits"]
+            records += [Record(**hit["_source"]) for hit in hits]
+            if len(hits) < _PAGE:
+                break
+            body["search_after"] = hits[-1]["sort"]
+        return records[:most]
+
+    def count(self, table: Table, since: float) -> dict[tuple[int, str], int]:
+        """Count the records by day since 1970 and status."""
+        days = {
+            "histogram": {"field": "at", "interval": DAY},
+            "aggs": {"statuses": {"terms": {"field": "status", "size": 100}}},
+        }
+        body = {"size": 0, "query": {"range": {"at": {"gte": since}}}, "aggs": {"days": days}}
+        reply = self._connection.search(self._refreshed(table), body)
+        return {
+            (int(day["key"] // DAY), status["key"]): status["doc_count"]
+            for day in reply["aggregations"]["days"]["buckets"]
+            for status in day["statuses"]["buckets"]
+        }
+
+    def expire(self, table: Table, before: float) -> None:
+        """Remove the older records."""
+        self._delete(table, {"range": {"at": {"lt": before}}})
+
+    def close(self) -> None:
+        """Do nothing: the connection is the index's."""
+
+    def _prepare(self, alias: str) -> None:
+        call, settings = self._connection.call, self._connection.settings
+        if not call("indices.get_mapping", index=alias, ignore_unavailable=True):
+            body = {"mappings": _MAPPINGS, "settings": settings.layout, "aliases": {alias: {}}}
+            with _unless("resource_already_exists_exception"):  # another process was quicker
+                call("indices.create", slow=True, index=f"{alias}-1", body=body)
+        for name, definition in call("indices.get_mapping", index=alias).items():
+            if (stored := definition["mappings"].get("_meta", {}).get(_MARK)) is None:
+                raise StoreError(f"{name} is not an smsfaq log. Give --index another name.")
+            require_known_format(stored, settings.location)
+
+    def _refreshed(self, table: Table) -> str:
+        self._connection.call("indices.refresh", index=self._aliases[table])
+        return self._aliases[table]
+
+    def _delete(self, table: Table, query: Json) -> None:
+        index, body = self._refreshed(table), {"query": query}
+        self._connection.call(
+            "delete_by_query", slow=True, index=index, body=body, conflicts="proceed"
+        )
+
+
+def _source(record: Record) -> Json:
+    return {"id": record.id, "at": record.at, "status": record.status, "body": record.body}
+
+
+@contextmanager
+def _unless(kind: str) -> Iterator[None]:
+    """Leave the block quietly at one kind of fault."""
+    try:
+        yield
+    except ClusterError as error:
+        if error.fault.kind != kind:
+            raise

@@ -1,0 +1,100 @@
+"""What the log holds. Field names are part of the stored format."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+from smsfaq.outcome import Outcome
+from smsfaq.serve.privacy import mask
+from smsfaq.text.tokens import LONGEST_MESSAGE, tokenize
+
+HOUR = 3600
+
+Status = Literal[
+    "answer",
+    "unsure",  # answered, with a score nearer to the threshold than to 1
+    "clarify",
+    "picked",  # a clarify whose sender then chose from the menu
+    "reject",
+    "empty",  # the entry has no answer text, so the fallback was sent
+    "choice",  # a number sent in reply to a menu
+    "carrier",
+    "limited",
+]
+DOUBTFUL: tuple[Status, ...] = ("unsure", "clarify", "picked", "reject")
+
+
+def _new_id() -> str:
+    # In order of time, so that a database appends to its index.
+    return f"{time.time_ns():x}{secrets.token_hex(4)}"
+
+
+@dataclass(frozen=True)
+class Message:
+    """One message that arrived. Its text is masked as it is made."""
+
+    text: str
+    status: Status
+    channel: str = "api"
+    id: str = field(default_factory=_new_id)
+    at: float = field(default_factory=time.time)
+    sender: str = ""
+    """A keyed hash."""
+    decision: str = ""
+    candidates: Sequence[tuple[str, float]] = ()
+    offered: int = 0
+    chosen: str = ""
+    """The entry picked from a menu, on both the question and the number."""
+    reply: str = ""
+    """What a gateway was told to send, kept so that a retry gets the same."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", mask(self.text)[:LONGEST_MESSAGE])
+
+    @classmethod
+    def from_outcome(cls, outcome: Outcome, threshold: float) -> Self:
+        """Describe a question and what the index made of it."""
+        return cls(
+            outcome.text,
+            status_of(outcome, threshold),
+            decision=outcome.decision,
+            candidates=[(match.id, match.score) for match in outcome.matches],
+            offered=outcome.offered,
+        )
+
+
+def status_of(outcome: Outcome, threshold: float) -> Status:
+    """Return the decision, telling a sure answer from one that is worth a look."""
+    if outcome.decision == "answer" and outcome.matches[0].score < (1 + threshold) / 2:
+        return "unsure"
+    return outcome.decision
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """What is remembered of one sender."""
+
+    replied_at: Sequence[float] = ()
+    menu: str = ""
+    """The id of the sender's last question, if it got a menu."""
+
+    def replies_in_last_hour(self) -> int:
+        """Count the replies that the limit applies to."""
+        since = time.time() - HOUR
+        return sum(at > since for at in self.replied_at)
+
+    def after(self, message: Message) -> Self:
+        """Take in a message that got a reply. Taking it in twice changes nothing."""
+        times = sorted({*self.replied_at, message.at})
+        menu = self.menu
+        if message.at == times[-1] and message.status != "choice":
+            menu = message.id if message.offered > 1 else ""
+        return type(self)([at for at in times if at > times[-1] - HOUR], menu)
+
+
+def wording_key(text: str) -> str:
+    """Return what messages share if they differ only in case and punctuation."""
+    return hashlib.sha256(" ".join(tokenize(text)).encode()).hexdigest()[:16]

@@ -1,0 +1,146 @@
+"""The log's tables in one SQLite file, which several processes may share."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from smsfaq.errors import StoreError
+from smsfaq.serve.log.storage import DAY, FORMAT, TABLES, Record, Table, require_known_format
+
+_SECONDS_TO_WAIT = 5
+_ROWS_AT_ONCE = 2000
+# NORMAL hands each commit to the operating system, so only a power cut can lose the last few.
+_PRAGMAS = """
+    PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000; PRAGMA secure_delete = ON;
+"""
+_SCHEMA = """
+    CREATE TABLE {0} (
+        id TEXT PRIMARY KEY, at REAL NOT NULL, status TEXT NOT NULL, body TEXT NOT NULL,
+        revision INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX {0}_by_time ON {0} (at, status);
+"""
+
+
+class SqliteStorage:
+    """Each write is one statement, and so one transaction."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        with self._faults(), FileLock(path.with_suffix(".lock")):
+            path.touch(0o600)
+            self._shared = self._connect()
+            [[stored]] = self._shared.execute("PRAGMA user_version")
+            require_known_format(stored, path)
+            if not stored:
+                tables = "".join(map(_SCHEMA.format, TABLES))
+                self._shared.executescript(
+                    "PRAGMA journal_mode = WAL;"
+                    f"BEGIN; {tables} PRAGMA user_version = {FORMAT}; COMMIT;"
+                )
+
+    def put(self, table: Table, records: Sequence[Record]) -> None:
+        """Add records, replacing any with the same ids."""
+        self._run(
+            f"INSERT INTO {table} (id, at, status, body) "
+            f"VALUES {', '.join(['(?, ?, ?, ?)'] * len(records))} "
+            "ON CONFLICT (id) DO UPDATE SET at = excluded.at, status = excluded.status, "
+            "body = excluded.body, revision = revision + 1",
+            [cell for record in records for cell in _cells(record)],
+        )
+
+    def get(self, table: Table, id: str) -> tuple[Record, int] | None:
+        """Return a record and its revision."""
+        rows, _ = self._run(f"SELECT * FROM {table} WHERE id = ?", [id])
+        return (_record(rows[0]), rows[0][4]) if rows else None
+
+    def swap(self, table: Table, record: Record, revision: int | None) -> bool:
+        """Write only if the stored record is still at `revision`, or absent if that is None."""
+        if revision is None:
+            statement = f"INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?, 0)"
+        else:
+            statement = (
+                f"UPDATE {table} SET (id, at, status, body, revision) = (?, ?, ?, ?, revision + 1) "
+                f"WHERE id = ?1 AND revision = {revision:d}"
+            )
+        return bool(self._run(statement, _cells(record))[1])
+
+    def delete(self, table: Table, ids: Collection[str]) -> None:
+        """Remove those of the records that exist."""
+        self._run(f"DELETE FROM {table} WHERE id IN ({_marks(ids)})", list(ids))
+
+    def newest(self, table: Table, statuses: Collection[str], most: int | None) -> list[Record]:
+        """Return records with one of the statuses, the newest first."""
+        rows = self._scan(
+            f"SELECT * FROM {table} WHERE status IN ({_marks(statuses)}) ORDER BY at DESC LIMIT ?",
+            [*statuses, most or -1],
+        )
+        return list(map(_record, rows))
+
+    def count(self, table: Table, since: float) -> dict[tuple[int, str], int]:
+        """Count the records by day since 1970 and status."""
+        rows = self._scan(
+            f"SELECT CAST(at / {DAY} AS INTEGER), status, COUNT(*) FROM {table} "
+            "WHERE at >= ? GROUP BY 1, 2",
+            [since],
+        )
+        return {(day, status): count for day, status, count in rows}
+
+    def expire(self, table: Table, before: float) -> None:
+        """Remove the older records, a few at a time so that replies are not held up."""
+        oldest = f"SELECT rowid FROM {table} WHERE at < ? LIMIT {_ROWS_AT_ONCE}"
+        while self._run(f"DELETE FROM {table} WHERE rowid IN ({oldest})", [before])[1]:
+            # The journal holds copies of what was deleted.
+            self._run("PRAGMA wal_checkpoint(TRUNCATE)", [])
+
+    def close(self) -> None:
+        """Fold the journal into the file."""
+        with self._lock:
+            self._shared.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self._path, _SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
+        )
+        connection.executescript(_PRAGMAS)
+        return connection
+
+    def _run(self, statement: str, cells: Sequence[object]) -> tuple[list[Any], int]:
+        """Return the rows found and the number changed."""
+        with self._faults(), self._lock:
+            cursor = self._shared.execute(statement, cells)
+            return cursor.fetchall(), cursor.rowcount
+
+    def _scan(self, statement: str, cells: Sequence[object]) -> list[Any]:
+        """Read much, on a connection of its own so that writing goes on."""
+        with self._faults(), closing(self._connect()) as connection:
+            return connection.execute(statement, cells).fetchall()
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise StoreError(
+                f"Cannot use the message log {self._path}: {error}. Make room or allow writing "
+                "there; if the file is damaged, restore it or move it away."
+            ) from error
+
+
+def _cells(record: Record) -> tuple[object, ...]:
+    return record.id, record.at, record.status, json.dumps(record.body, ensure_ascii=False)
+
+
+def _record(row: Sequence[Any]) -> Record:
+    return Record(row[0], row[1], row[2], json.loads(row[3]))
+
+
+def _marks(values: Collection[str]) -> str:
+    return ", ".join("?" * len(values))

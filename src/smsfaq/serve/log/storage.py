@@ -1,0 +1,58 @@
+"""What the log needs from a database: three tables of small JSON records."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, get_args
+
+from smsfaq.errors import StoreError
+
+FORMAT = 1
+DAY = 86_400
+
+Table = Literal["messages", "conversations", "labels"]
+TABLES: tuple[Table, ...] = get_args(Table)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """Only `at` and `status` can be searched."""
+
+    id: str
+    at: float
+    """Seconds since 1970."""
+    status: str
+    body: Mapping[str, Any]
+
+
+class Storage(Protocol):
+    """A write has outlived the process once it returns. Every fault is a `StoreError`."""
+
+    def put(self, table: Table, records: Sequence[Record]) -> None:
+        """Add records, replacing any with the same ids."""
+
+    def get(self, table: Table, id: str) -> tuple[Record, Any] | None:
+        """Return a record as last written by any process, and its revision."""
+
+    def swap(self, table: Table, record: Record, revision: Any) -> bool:
+        """Write only if the stored record is still at `revision`, or absent if that is None."""
+
+    def delete(self, table: Table, ids: Collection[str]) -> None:
+        """Remove those of the records that exist."""
+
+    def newest(self, table: Table, statuses: Collection[str], most: int | None) -> list[Record]:
+        """Return records with one of the statuses, the newest first."""
+
+    def count(self, table: Table, since: float) -> dict[tuple[int, str], int]:
+        """Count the records by day since 1970 and status."""
+
+    def expire(self, table: Table, before: float) -> None:
+        """Remove the older records."""
+
+    def close(self) -> None:
+        """Let go of the database."""
+
+
+def require_known_format(stored: int, location: object) -> None:
+    """Refuse a log that this release might spoil."""
+    if stored > FORMAT:
+        raise StoreError(f"A later smsfaq wrote the message log at {location}. Upgrade smsfaq.")

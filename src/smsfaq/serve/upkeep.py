@@ -1,0 +1,56 @@
+"""Work that goes on beside the requests: following rebuilds and expiring messages."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from smsfaq.errors import SmsFaqError
+from smsfaq.index import Index
+from smsfaq.serve.faults import report
+from smsfaq.serve.log.book import MessageLog
+from smsfaq.serve.log.records import HOUR
+from smsfaq.serve.replies import reply_warnings
+from smsfaq.serve.settings import Settings
+
+# More often than `Index` would look by itself, so that a new version is mostly loaded here.
+_SECONDS_BETWEEN_LOOKS = 0.5
+_ENTRIES_NAMED = 20
+
+_log = logging.getLogger(__name__)
+
+
+@contextmanager
+def upkeep(index: Index, log: MessageLog, settings: Settings) -> Iterator[None]:
+    """Do the first round at once, and the rest on a thread until the block ends."""
+    stopping = threading.Event()
+    version, next_expiry = "", 0.0
+
+    def one_round() -> None:
+        nonlocal version, next_expiry
+        with suppress(SmsFaqError):  # requests and the health check report a store that is down
+            if (about := index.info()).version != version:
+                version = about.version
+                _log.info("Using %s entries from %s.", f"{about.entries:,}", about.location)
+                for warning in reply_warnings(index.entries, settings.max_segments, _ENTRIES_NAMED):
+                    _log.warning(warning)
+        if time.monotonic() >= next_expiry:
+            next_expiry = time.monotonic() + HOUR
+            log.expire(settings.keep_days)
+
+    def keep_going() -> None:
+        while not stopping.wait(_SECONDS_BETWEEN_LOOKS):
+            try:
+                one_round()
+            except Exception as error:  # expiry must go on, whatever one round met
+                report(error)
+
+    one_round()
+    thread = threading.Thread(target=keep_going, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()

@@ -1,0 +1,32 @@
+"""A small FAQ and its service, shared by the tests of `serve`."""
+
+from contextlib import contextmanager
+
+from fastapi.testclient import TestClient
+
+from smsfaq import Entry, Index
+from smsfaq.serve.app import create_app
+from smsfaq.serve.settings import Settings
+
+OPEN, UNRELATED, AMBIGUOUS = "When are you open?", "best pizza recipe", "What is the fee?"
+HOURS = "We're open 8-5 <weekdays> & more."
+LONG = "word " * 499 + "end"
+FAQ = [
+    Entry("hours", (OPEN,), "We’re open 8–5 <weekdays> & more."),
+    Entry("fee-card", (AMBIGUOUS,), "Cards cost 5."),
+    Entry("fee-loan", (AMBIGUOUS,), "Loans cost 9."),
+    Entry("stop", ("How do I stop my order?",), "Call us."),
+    Entry("hindi", ("आप कब खुलते हैं",), "सुबह आठ बजे"),
+    Entry("terms", ("Send me the terms",), LONG),
+    Entry("blank", ("Where can I park?",), ""),
+]
+
+
+def small_index(location):
+    return Index.build(FAQ, location, encoder="none")
+
+
+@contextmanager
+def service(index, **settings):
+    with TestClient(create_app(index, Settings(**settings)), "http://127.0.0.1:8000") as client:
+        yield client

@@ -1,0 +1,125 @@
+import time
+from urllib.parse import quote
+from xml.etree import ElementTree
+
+import pytest
+from service_under_test import AMBIGUOUS, FAQ, HOURS, LONG, OPEN, UNRELATED, service, small_index
+from twilio.request_validator import RequestValidator
+
+from smsfaq import Index, StoreError
+from smsfaq.serve.log.book import MessageLog
+from smsfaq.serve.replies import reply_warnings
+from smsfaq.serve.segments import Sms, as_sms
+from smsfaq.serve.settings import Settings
+
+GATEWAYS = {"twilio_token": "token", "kannel_secret": "s", "public_url": "https://sms.example"}
+
+
+@pytest.fixture
+def client(tmp_path):
+    with service(small_index(tmp_path), fallback_text="No idea.", **GATEWAYS) as client:
+        yield client
+
+
+def text(client, body, sid=None, sender="+15550100123"):
+    form = {"MessageSid": sid or str(time.time_ns()), "From": sender, "Body": body, "City": ""}
+    signature = RequestValidator("token").compute_signature("https://sms.example/sms/twilio", form)
+    response = client.post("/sms/twilio", data=form, headers={"X-Twilio-Signature": signature})
+    return [message.text for message in ElementTree.fromstring(response.content)]
+
+
+def test_replies(client):
+    assert text(client, OPEN) == [HOURS]
+    assert text(client, UNRELATED) == text(client, "Where can I park?") == ["No idea."]
+    assert text(client, " Stop. ") == text(client, "HELP") == []
+    assert text(client, "how do i stop my order") == ["Call us."]
+    parts = text(client, "Send me the terms")
+    assert "".join(parts) == LONG and max(map(len, parts)) == 1600
+
+
+def test_wrong_secrets_are_refused(client):
+    assert client.post("/sms/twilio", data={"From": "1", "Body": OPEN}).status_code == 403
+    assert client.get("/sms/kannel?secret=x&from=1&text=hi").status_code == 403
+
+
+def test_a_menu_is_the_senders_own_and_expires(client, monkeypatch):
+    menu = text(client, AMBIGUOUS)
+    assert menu == [f"{Settings.menu_text}\n1. {AMBIGUOUS}\n2. {AMBIGUOUS}"]
+    assert text(client, "2", sender="+15550100999") == ["No idea."]
+    assert text(client, "3") == menu
+    assert text(client, "2.") == ["Loans cost 9."]
+    later = time.time() + 31 * 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert text(client, "1") == ["No idea."]
+
+
+@pytest.mark.parametrize("is_down", [False, True])
+def test_a_loop_ends_even_while_the_log_is_down(client, monkeypatch, is_down):
+    def fail(*_):
+        raise StoreError("The disk is full.")
+
+    if is_down:
+        monkeypatch.setattr(MessageLog, "save_once", fail)
+    reply = [Settings.apology_text if is_down else HOURS]
+    assert [text(client, OPEN) for _ in range(22)] == [reply] * 20 + [[]] * 2
+    assert text(client, OPEN, sender="+15550100999") == reply
+
+
+def test_kannel_takes_and_sends_other_scripts(client):
+    query = (
+        f"secret=s&id=1&from=1&charset=UTF-16BE&text={quote('आप कब खुलते हैं', encoding='utf-16-be')}"
+    )
+    response = client.get(f"/sms/kannel?{query}")
+    assert (response.text, response.headers["x-kannel-coding"]) == ("सुबह आठ बजे", "2")
+
+
+def test_numbers_never_reach_the_disk(client, tmp_path):
+    text(client, "ring (555) 010-0777 about card 4111 1111 1111 1111 for 250")
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("smsfaq-log*"))
+    assert b"ring #### about card #### for 250" in stored
+    assert not any(number in stored for number in (b"5550100123", b"010-0777", b"4111 1111"))
+
+
+def act_as_one(location):
+    index = small_index(location)
+    with service(index, **GATEWAYS) as one, service(Index.open(location), **GATEWAYS) as other:
+        assert text(one, AMBIGUOUS, "a") == text(other, AMBIGUOUS, "a")
+        assert text(other, "1", "b") == ["Cards cost 5."]
+        assert text(one, OPEN, "c") == [HOURS]
+        assert text(one, "1", "b") == ["Cards cost 5."]
+    small_index(location)
+    log = MessageLog.beside(index.current().store)
+    assert [(m.status, m.chosen) for m in log.doubtful(9) if m.offered > 1] == [
+        ("picked", "fee-card")
+    ]
+    assert sum(day.answered for day in log.days(2)) == sum(d.questions for d in log.days(2)) == 2
+    log.label(["wen opn", "mistake"], ["hours"])
+    log.unlabel(["Mistake!"])
+    log.expire(keep_days=0)
+    assert log.days(2) == [] and [label.text for label in log.labels()] == ["wen opn"]
+
+
+def test_two_services_on_a_folder_act_as_one(tmp_path):
+    act_as_one(tmp_path)
+
+
+def test_two_services_on_a_cluster_act_as_one(cluster_location):
+    act_as_one(cluster_location)
+
+
+@pytest.mark.parametrize(
+    ("body", "segments"),
+    [("a" * 160, 1), ("a" * 161, 2), ("€" * 81, 2), ("{" * 153, 3), ("क" * 70, 1), ("😀" * 67, 3)],
+)
+def test_segments(body, segments):
+    assert as_sms(body).segments == segments
+
+
+def test_punctuation_is_made_plain_only_where_that_keeps_gsm():
+    assert as_sms("“It’s”…") == Sms('"It\'s"...', "GSM-7", 1)
+    assert as_sms("“क”") == Sms("“क”", "UCS-2", 1)
+
+
+def test_long_and_missing_answers_are_listed():
+    long, missing = reply_warnings({entry.id: entry for entry in FAQ}, 3, None)
+    assert long.endswith("(1): terms (17 in GSM-7)") and missing.endswith("(1): blank")

@@ -1,0 +1,30 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from smsfaq import StoreError
+from smsfaq.serve.log.book import MessageLog
+from smsfaq.serve.log.sqlite import SqliteStorage
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return Path(shutil.copy(Path(__file__).with_name("log-format-1.sqlite"), tmp_path))
+
+
+def test_a_log_of_format_1_opens(stored):
+    with closing(MessageLog(SqliteStorage(stored))) as log:
+        [message] = log.doubtful(9)
+        assert (message.text, message.status, message.chosen) == ("fee ####", "picked", "card")
+        assert log.conversation("sender").menu == message.id
+        assert [(label.text, label.matches) for label in log.labels()] == [("wen", ("hours",))]
+
+
+def test_a_later_format_is_refused(stored):
+    with closing(sqlite3.connect(stored)) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    with pytest.raises(StoreError, match="Upgrade smsfaq"):
+        SqliteStorage(stored)
