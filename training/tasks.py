@@ -78,18 +78,28 @@ def _draw(topic: Topic, draw: int, off_topic: list[str], rng: random.Random) -> 
         size = rng.randint(1, 5)
     most = rng.choice([1, 1, 2, 4, 12, 25, 50]) if topic.kind != "chat" or draw > 1 else 50
     with_answers = rng.random() < 0.6
+    repeats = rng.choice([0, 0, 0.3]) if most <= 2 else 0
     entries, asked = [], []
     for intent in intents[:size]:
         count = min(len(intent.wordings), rng.randint(1 + most // 6, most))
         wordings = rng.sample(intent.wordings, count)
-        entries.append(Entry(intent.id, tuple(wordings), intent.answer * with_answers))
-        asked += [(text, intent.id) for text in intent.messages]
-        asked.append((as_recalled(rng.choice(wordings), rng), intent.id))
+        own = [Entry(intent.id, tuple(wordings), intent.answer * with_answers)]
+        messages = list(intent.messages)
+        if rng.random() < repeats:
+            own.append(_repeat(intent.id, messages))
+        entries += own
+        texts = [*messages, as_recalled(rng.choice(wordings), rng)]
+        asked += [(text, tuple(entry.id for entry in own)) for text in texts]
     asked = rng.sample(asked, min(len(asked), 80))
     near = [text for intent in intents[size:] for text in intent.messages] + topic.unanswered
     unanswered = rng.sample(near, min(len(near), len(asked) // 2))
     unanswered += _strays(off_topic, len(asked) // 6, rng)
     return Task(topic.kind, topic.name, entries, _label(asked, unanswered, rng))
+
+
+def _repeat(name: str, messages: list[str]) -> Entry:
+    """Make a second entry for one meaning out of a message, as FAQs that grew over time have."""
+    return Entry(f"{name} again", (messages.pop(0),))
 
 
 def _large(topics: list[Topic], off_topic: list[str], size: int, rng: random.Random) -> Task:
@@ -109,8 +119,15 @@ def _large(topics: list[Topic], off_topic: list[str], size: int, rng: random.Ran
     crowd = [text for i in intents[90:] for text in rng.choices(i.wordings, k=1 + size // 150)]
     crowd = sorted({*crowd, *trivia[: size // 4]} - {intent.wordings[0] for intent in single})
     entries = [Entry(text, (text,)) for text in sorted({*crowd, *(i.wordings[0] for i in single)})]
-    asked = [(as_recalled(text, rng), text) for text in rng.choices(crowd, k=150)]
-    asked += [(rng.choice(i.messages), i.wordings[0]) for i in rng.choices(single, k=300)]
+    asked = [(as_recalled(text, rng), (text,)) for text in rng.choices(crowd, k=150)]
+    paraphrased: list[tuple[str, tuple[str, ...]]] = []
+    for intent in {intent.wordings[0]: intent for intent in single}.values():
+        messages, ids = list(intent.messages), [intent.wordings[0]]
+        if rng.random() < 0.2:
+            entries.append(_repeat(ids[0], messages))
+            ids.append(entries[-1].id)
+        paraphrased += [(text, tuple(ids)) for text in messages[:4]]
+    asked += rng.sample(paraphrased, 350)
     unanswered = [rng.choice(intent.messages) for intent in rng.choices(withheld, k=150)]
     unanswered += _strays(trivia[size // 4 :], 150, rng)
     return Task("large", f"large-{size}", entries, _label(asked, unanswered, rng))
@@ -122,9 +139,9 @@ def _strays(off_topic: list[str], count: int, rng: random.Random) -> list[str]:
 
 
 def _label(
-    asked: list[tuple[str, str]], unanswered: list[str], rng: random.Random
+    asked: list[tuple[str, tuple[str, ...]]], unanswered: list[str], rng: random.Random
 ) -> list[LabelledMessage]:
-    labelled = [(text, (entry,)) for text, entry in asked] + [(text, ()) for text in unanswered]
+    labelled = asked + [(text, ()) for text in unanswered]
     return [
         LabelledMessage(str(number), as_sms(text, rng), matches)
         for number, (text, matches) in enumerate(labelled)

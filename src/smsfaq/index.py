@@ -137,6 +137,12 @@ class Index:
         self, messages: Sequence[LabelledMessage]
     ) -> Iterator[tuple[LabelledMessage, Outcome]]:
         """Pair each labelled message with its outcome, without holding them all."""
+        if training := self.current().contents.training:
+            trained = {label.text for label in training.labels}
+            if seen := sum(message.text in trained for message in messages):
+                _log.warning(
+                    "%d of these messages were trained on, which flatters the figures.", seen
+                )
         outcomes = in_batches(self._answer, (message.text for message in messages))
         return zip(messages, track(outcomes, len(messages), "Asking"), strict=True)
 

@@ -63,7 +63,7 @@ class Pipeline:
         threshold, evidence = self.reranker.threshold, ranking[0].evidence
         verdict = decide(ranking, threshold, self.catalog)
         parts = split_questions(evidence.reading, self.catalog.language)
-        if not parts or evidence.verbatim:
+        if not parts or evidence.known is not None:
             return verdict
         rankings = [self.rerank(candidates) for candidates in self.retrieve(parts, domain)]
         return decide_between_parts(verdict, rankings, threshold, self.catalog)

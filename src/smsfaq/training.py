@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from smsfaq.errors import InputError
 from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.contents import Contents, Training
-from smsfaq.indexing.encoder import load_encoder
+from smsfaq.indexing.encoder import Encoder, load_encoder
 from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.pipeline import Pipeline
@@ -55,11 +56,23 @@ class _Trial:
         )
 
 
+class _RememberingEncoder:
+    """Each message is asked several times."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encode = cache(encoder.encode)
+
+    def encode(self, text: str) -> Floats:
+        return self._encode(text)
+
+
 def train(
     contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
 ) -> tuple[Training, TrainingReport]:
     """Start from the shipped model, and try ever richer uses of the labels."""
-    plain = _pipeline(contents, [])
+    encoder = load_encoder(contents.encoder)
+    remembering = encoder and _RememberingEncoder(encoder)
+    plain = _pipeline(contents, [], remembering)
     examples = _examples(plain, labels)
     # Copies of one message share a fold, or each would vouch for the other.
     folds = np.array([zlib.crc32(example.text.encode()) % _FOLDS for example in examples])
@@ -71,7 +84,7 @@ def train(
     by_number: dict[int, _Lesson] = {}
     for fold in track(range(_FOLDS), _FOLDS, "Cross-validating"):
         others = [example for example, own in zip(examples, folds, strict=False) if own != fold]
-        pipeline = _pipeline(contents, others)
+        pipeline = _pipeline(contents, others, remembering)
         by_number |= {
             n: _lesson(pipeline, *asked[n]) for n in np.flatnonzero(folds == fold).tolist()
         }
@@ -106,8 +119,10 @@ def train(
     return Training(labels, kept, reranker.to_json(), most_wrong), report
 
 
-def _pipeline(contents: Contents, examples: Sequence[LabelledMessage]) -> Pipeline:
-    catalog, encoder = contents.catalog(examples), load_encoder(contents.encoder)
+def _pipeline(
+    contents: Contents, examples: Sequence[LabelledMessage], encoder: Encoder | None
+) -> Pipeline:
+    catalog = contents.catalog(examples)
     return Pipeline(catalog, Bm25(catalog), encoder, shipped_reranker(has_encoder=bool(encoder)))
 
 
@@ -178,7 +193,9 @@ def _is_better(trial: _Trial, best: _Trial) -> bool:
     """Ask a changed model for a gain beyond chance. Examples need only do no harm."""
     gains = best.lessons.losses(best.scores) - trial.lessons.losses(trial.scores)
     chance = gains.std() / np.sqrt(len(gains))
-    return bool(gains.mean() >= (-chance if trial.method == best.method else 1.5 * chance + 1e-9))
+    return bool(
+        gains.mean() >= (-0.5 * chance if trial.method == best.method else 1.5 * chance + 1e-9)
+    )
 
 
 def _threshold(best: _Trial, shipped: Reranker, most_wrong: float | None, messages: int) -> float:
@@ -186,7 +203,9 @@ def _threshold(best: _Trial, shipped: Reranker, most_wrong: float | None, messag
     if most_wrong is None:
         if best.method == "kept":
             return shipped.threshold
-        return learning.best_threshold(scores, is_right, shipped.threshold)
+        return learning.best_threshold(
+            scores, is_right, best.lessons.is_answerable, shipped.threshold
+        )
     threshold = learning.threshold_for_goal(scores[:messages], is_right[:messages], most_wrong)
     if threshold is None:
         raise InputError(

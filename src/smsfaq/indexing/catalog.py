@@ -1,5 +1,6 @@
 """An FAQ analysed for searching. All of it follows from the entries and their vectors."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -16,9 +17,11 @@ from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Normalizer, Reading
 from smsfaq.text.tokens import join_words, tokenize
 
+Tokens = tuple[str, ...]
 VectorSource = Callable[[Sequence[str]], Floats]
 
 _MOST_ANSWER_WORDS = 120
+_DIGITS = re.compile(r"[0-9]+")
 
 
 class Catalog:
@@ -26,6 +29,7 @@ class Catalog:
 
     Labelled `examples` become further wordings of their entries. One that has no answer becomes
     a decoy: an entry that competes with the rest but is never shown. Decoys are numbered last.
+    `labels` count only for the very message that was labelled.
     """
 
     def __init__(
@@ -35,19 +39,22 @@ class Catalog:
         terms: Mapping[str, Sequence[str]],
         vectors_of: VectorSource | None,
         examples: Sequence[LabelledMessage] = (),
+        labels: Sequence[LabelledMessage] = (),
     ) -> None:
         self.language = language
         self._terms = terms
         self._vectors_of = vectors_of
         self._analysers = search_analysers(language)
         self._domain_masks: dict[str, NDArray[np.bool_]] = {}
-        self.entries = sorted(entries, key=lambda entry: entry.id)
+        self.entries = sorted(entries, key=lambda entry: _in_id_order(entry.id))
         self.shown = len(self.entries)
         """How many entries are not decoys."""
 
         by_entry = [{tuple(tokenize(w)): w for w in sorted(e.wordings)} for e in self.entries]
+        numbers = {entry.id: number for number, entry in enumerate(self.entries)}
+        self._labelled = _entries_by_message(labels, numbers)
         if examples:
-            self._add_examples(examples, by_entry)
+            self._add_examples(_entries_by_message(examples, numbers), by_entry)
         self.spans = Spans.from_lengths(np.array([len(own) for own in by_entry], np.intp))
         """Each entry's rows among the wordings."""
         self.tokens = [tokens for own in by_entry for tokens in own]
@@ -56,15 +63,13 @@ class Catalog:
         self.is_example = np.array([not wording for wording in self.wordings])
 
     def _add_examples(
-        self, examples: Sequence[LabelledMessage], by_entry: list[dict[tuple[str, ...], str]]
+        self, examples: dict[Tokens, list[int]], by_entry: list[dict[Tokens, str]]
     ) -> None:
-        numbers = {entry.id: number for number, entry in enumerate(self.entries)}
         listed = {tokens for own in by_entry for tokens in own}
-        labels = {tuple(tokenize(example.text)): example.matches for example in examples}
-        for tokens in sorted(labels.keys() - listed - {()}):
-            for match in numbers.keys() & labels[tokens]:
-                by_entry[numbers[match]][tokens] = ""
-            if not labels[tokens]:
+        for tokens in sorted(examples.keys() - listed):
+            for entry in examples[tokens]:
+                by_entry[entry][tokens] = ""
+            if not examples[tokens]:
                 self.entries.append(Entry("", ()))
                 by_entry.append({tokens: ""})
 
@@ -110,7 +115,7 @@ class Catalog:
         return self._domain_masks[domain]
 
     @cached_property
-    def gists(self) -> list[tuple[str, ...]]:
+    def gists(self) -> list[Tokens]:
         """Each wording's stems, without the words that leave a question the same."""
         analyse = self._analysers["stems"]
         fillers = {stem for word in self.language.fillers for stem in analyse(word)}
@@ -121,20 +126,41 @@ class Catalog:
     @cached_property
     def twins(self) -> Ints:
         """For each entry, the first one whose wordings have the same gists."""
-        first: dict[frozenset[tuple[str, ...]], int] = {}
+        first: dict[frozenset[Tokens], int] = {}
         spans = zip(self.spans.starts.tolist(), self.spans.lengths.tolist(), strict=True)
         gists = (frozenset(self.gists[start : start + length]) for start, length in spans)
         return np.array([first.setdefault(own, entry) for entry, own in enumerate(gists)])
 
-    def owners(self, reading: Reading) -> list[int]:
-        """Return the entries that have the message, as typed or as read, among their wordings."""
-        listed = self.entries_by_tokens
-        return listed.get(reading.typed) or listed.get(reading.words, [])
+    def owners(self, reading: Reading) -> list[int] | None:
+        """Return the entries known to answer this very message, or None if nothing is known."""
+        listed, typed = self.entries_by_tokens, reading.typed
+        return listed.get(typed) or self._labelled.get(typed, listed.get(reading.words))
 
     @cached_property
-    def entries_by_tokens(self) -> dict[tuple[str, ...], list[int]]:
-        """The entries that have each wording."""
+    def entries_by_tokens(self) -> dict[Tokens, list[int]]:
+        """The entries that have each of the FAQ's own wordings."""
         owners = defaultdict(list)
-        for tokens, entry in zip(self.tokens, self.spans.row_numbers().tolist(), strict=True):
-            owners[tokens].append(entry)
+        for row, entry in enumerate(self.spans.row_numbers().tolist()):
+            if self.wordings[row]:
+                owners[self.tokens[row]].append(entry)
         return dict(owners)
+
+
+def _entries_by_message(
+    messages: Sequence[LabelledMessage], numbers: Mapping[str, int]
+) -> dict[Tokens, list[int]]:
+    """Leave out the messages with no words, and those whose entries have all been removed."""
+    return {
+        tokens: entries
+        for message in messages
+        if (tokens := tuple(tokenize(message.text)))
+        and (
+            (entries := [numbers[m] for m in message.matches if m in numbers])
+            or not message.matches
+        )
+    }
+
+
+def _in_id_order(id: str) -> tuple[str, str]:
+    """Sort as people do, with `q9` before `q10`."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), id), id

@@ -42,12 +42,13 @@ class Contents:
     vectors: VectorCache = field(default_factory=VectorCache)
 
     def catalog(self, examples: Sequence[LabelledMessage] | None = None) -> Catalog:
-        """Analyse the entries, with the stored examples unless others are given."""
-        if examples is None:
-            examples = self.training.examples if self.training else ()
-        encoder = load_encoder(self.encoder)
+        """Analyse the entries with what was trained or, to try them out, with given examples."""
+        labels: Sequence[LabelledMessage] = ()
+        if examples is None and self.training:
+            examples, labels = self.training.examples, self.training.labels
+        language, encoder = load_language(self.language), load_encoder(self.encoder)
         source = None if encoder is None else lambda texts: self.vectors.get(texts, encoder)
-        return Catalog(self.entries, load_language(self.language), self.terms, source, examples)
+        return Catalog(self.entries, language, self.terms, source, examples or (), labels)
 
     def is_analysed_like(self, other: Self) -> bool:
         """Tell whether a model trained for `other` suits these contents too."""

@@ -46,6 +46,11 @@ class OnnxEncoder:
 
     def encode(self, text: str) -> Floats:
         """Return a vector of length 1."""
+        vector: Floats = np.add.reduce(self.piece_vectors(text))
+        return vector / math.sqrt(vector @ vector)
+
+    def piece_vectors(self, text: str) -> Floats:
+        """Return the vector of each word piece, with the two that mark the ends."""
         pieces = np.array([self._tokenizer.encode(text).ids], np.int64)
         known = {
             "input_ids": pieces,
@@ -53,8 +58,7 @@ class OnnxEncoder:
             "token_type_ids": pieces * 0,
         }
         states = self._session(_threads()).run(None, {name: known[name] for name in self._inputs})
-        vector: Floats = np.add.reduce(states[0][0])
-        return vector / math.sqrt(vector @ vector)
+        return np.asarray(states[0][0], np.float32)
 
 
 def _threads() -> int:
@@ -90,6 +94,11 @@ class TransformersEncoder:
         """Return a vector of length 1."""
         vector = self._model.encode(text, normalize_embeddings=True, show_progress_bar=False)
         return np.asarray(vector, np.float32)
+
+    def piece_vectors(self, text: str) -> Floats:
+        """Return the vector of each word piece, with the two that mark the ends."""
+        vectors = self._model.encode(text, output_value="token_embeddings", show_progress_bar=False)
+        return np.asarray(vectors.numpy(), np.float32)
 
 
 def encoder_name(given: str) -> str:

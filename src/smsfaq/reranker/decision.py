@@ -50,7 +50,7 @@ def rank(evidence: Evidence, scores: Floats, catalog: Catalog) -> list[Ranked]:
 def decide(ranking: list[Ranked], threshold: float, catalog: Catalog) -> Verdict:
     """Decide on a message that asks one question."""
     best, reading = ranking[0], ranking[0].evidence.reading
-    if not best.evidence.verbatim:
+    if best.evidence.known is None:
         words = reading.words
         if not any(map(catalog.language.is_telling, words)):
             return Verdict(reading, ranking, 0, "The message has no telling word.")

@@ -44,8 +44,8 @@ class Evidence:
     entries: Ints
     wordings: Ints
     """The closest of the entry's own wordings."""
-    verbatim: list[int]
-    """The places of the entries that have the message itself as a wording."""
+    known: list[int] | None
+    """The places of the right entries, if the message is a stored question or was labelled."""
     twins: Ints
     features: dict[str, Floats]
 
@@ -115,9 +115,10 @@ def gather_evidence(candidates: Candidates, catalog: Catalog) -> Evidence:
         features["closeness.mean"] = spans.sums(closeness[closest]) / spans.lengths
     _add_words(features, reading, catalog, entries, rows, spans)
 
-    verbatim = catalog.owners(reading)
-    places_of_verbatim = [place for place, e in enumerate(entries.tolist()) if e in verbatim]
-    return Evidence(reading, entries, shown, places_of_verbatim, catalog.twins[entries], features)
+    known = catalog.owners(reading)
+    if known is not None:
+        known = [place for place, entry in enumerate(entries.tolist()) if entry in known]
+    return Evidence(reading, entries, shown, known, catalog.twins[entries], features)
 
 
 def _add_vectors(

@@ -90,4 +90,5 @@ def _leaf_of_path() -> Ints:
     nodes = np.ones_like(paths)
     for _ in range(DEPTH):
         nodes = 2 * nodes + (paths >> nodes & 1)
-    return nodes - _NODES
+    nodes -= _NODES
+    return nodes

@@ -20,7 +20,7 @@ WRONG_ANSWER_COST = 1.25
 """What a wrong answer loses, where a right one gains 1 and a rejection nothing."""
 
 _THRESHOLDS = np.linspace(0.05, 0.99, 95)
-_THRESHOLD_PULL = 150.0
+_THRESHOLD_PULL = 300.0
 _BLOCK = 256
 
 
@@ -99,9 +99,12 @@ def calibrate(reranker: Reranker, lessons: Lessons, logits: Floats) -> Reranker:
     return replace(reranker, slope=slope, intercept=intercept)
 
 
-def best_threshold(scores: Floats, is_right: Bools, default: float) -> float:
+def best_threshold(scores: Floats, is_right: Bools, is_answerable: Bools, default: float) -> float:
     """Return the threshold that gains most, staying near `default` unless the labels insist."""
-    gains = (scores >= _THRESHOLDS[:, None]) @ np.where(is_right, 1, -WRONG_ANSWER_COST)
+    # People label answerable messages more readily than the rest, which count up to double.
+    scarcity = np.clip(is_answerable.sum() / max((~is_answerable).sum(), 1), 1, 2)
+    costs = WRONG_ANSWER_COST * np.where(is_answerable, 1, scarcity)
+    gains = (scores >= _THRESHOLDS[:, None]) @ np.where(is_right, 1, -costs)
     pull = _THRESHOLD_PULL * (_THRESHOLDS - default) ** 2
     return round(float(_THRESHOLDS[np.argmax(gains - pull)]), 2)
 

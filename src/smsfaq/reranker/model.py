@@ -36,10 +36,10 @@ class Reranker:
         """Return each candidate's probability."""
         scores = self.probabilities(self.forest.predict(evidence.table(self.features)))
         scores[evidence.contradicted()] *= _CONTRADICTED
-        if evidence.verbatim:
-            # A stored question always finds its own entry, whatever the trees have learnt.
+        if evidence.known is not None:
+            # A stored question or a label holds, whatever the trees have learnt.
             scores /= 20
-            scores[evidence.verbatim] = 1
+            scores[evidence.known] = 1
         return scores
 
     def to_json(self) -> dict[str, Any]:

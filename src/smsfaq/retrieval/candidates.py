@@ -12,6 +12,7 @@ from smsfaq.indexing.encoder import Encoder
 from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.store import Searcher
 from smsfaq.retrieval.query import build_query
+from smsfaq.retrieval.rereading import reread
 from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Reading
 from smsfaq.text.tokens import join_words
@@ -19,7 +20,6 @@ from smsfaq.text.tokens import join_words
 _BY_BM25 = 10
 _BY_VECTOR = 6
 _FEWEST = 6
-_REREAD_ODDS = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +42,8 @@ def retrieve(
     queries = [build_query(reading, catalog, domain) for reading in readings]
     found = []
     for reading, hits in zip(readings, searcher.search(queries, _BY_BM25), strict=True):
-        if hits and any(reading.alternatives):
-            reading = _reread(reading, hits[0], catalog)
+        if hits:
+            reading = reread(reading, hits[0], catalog)
         vector = None if encoder is None else encoder.encode(_essence(reading, catalog.language))
         found.append(Candidates(reading, vector, _pool(reading, vector, hits, catalog, domain)))
     return found
@@ -55,36 +55,11 @@ def _essence(reading: Reading, language: Language) -> str:
     return join_words(words if any(map(language.is_telling, words)) else reading.words)
 
 
-def _reread(reading: Reading, entry: int, catalog: Catalog) -> Reading:
-    """Let the best hit settle doubtful words: beside `highest`, `mtn` is a mountain."""
-    field = catalog.texts.field("stems", grouped=True)
-    stems = set(field.text(entry))
-
-    def is_in_entry(word: str) -> bool:
-        return all(unit.name in stems for unit in field.units.of(word))
-
-    words, alternatives = list(reading.words), list(reading.alternatives)
-    for at, (word, rivals) in enumerate(zip(words, alternatives, strict=True)):
-        # Words that one token expands to share their rivals, so none can be swapped alone.
-        if rivals and not is_in_entry(word) and sum(o is rivals for o in alternatives) == 1:
-            fitting = [
-                (odds, rival)
-                for rival, odds in rivals.items()
-                if odds > _REREAD_ODDS and catalog.language.is_telling(rival) and is_in_entry(rival)
-            ]
-            if fitting and (best := max(fitting)[1]) not in words:
-                words[at] = best
-                alternatives[at] = {r: o for r, o in rivals.items() if r != best} | {word: 1.0}
-    return Reading(reading.typed, tuple(words), tuple(alternatives))
-
-
 def _pool(
     reading: Reading, vector: Floats | None, hits: list[int], catalog: Catalog, domain: str | None
 ) -> Ints:
     allowed = None if domain is None else np.flatnonzero(catalog.in_domain(domain))
-    owners = [
-        entry for entry in catalog.owners(reading) if domain in (None, catalog.domains[entry])
-    ]
+    owners = [e for e in catalog.owners(reading) or () if domain in (None, catalog.domains[e])]
     found = {*hits, *owners[:_BY_BM25]}
     if vector is not None and catalog.space is not None:
         similarities = catalog.space.rough_similarities(vector)

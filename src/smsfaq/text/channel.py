@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from smsfaq.text.forms import is_vowel
+from smsfaq.text.forms import is_vowel, sound
 
 LONGEST_WORD = 24
 
@@ -31,13 +31,13 @@ _SWAP_OTHER = 7.0
 _SOUND_ALIKES = ["ck", "cs", "sz", "vw", "iy", "gj", "kq", "ie", "ou", "uw"]
 _KEYBOARD = ["qwertyuiop", "asdfghjkl", "zxcvbnm"]
 _QUIET_PAIRS = [tuple(pair) for pair in "wh ck gh ng sc ow aw th ch xc".split()]
-# Letters are their own kinds; every other character is one of these two.
+# A letter's kind is its sound, from a to z; every other character is one of these two.
 _OTHER_VOWEL, _OTHER = 26, 27
 
 
 def _kind(character: str) -> int:
-    if "a" <= character <= "z":
-        return ord(character) - ord("a")
+    if "a" <= (letter := sound(character)) <= "z":
+        return ord(letter) - ord("a")
     return _OTHER_VOWEL if is_vowel(character) else _OTHER
 
 
@@ -55,6 +55,7 @@ def _swap_costs() -> NDArray[np.float32]:
         near = [kind for kind, y, x in keys if abs(y - row) <= 1 and abs(x - column) <= 1]
         costs[one, near] = _SWAP_NEIGHBOUR_KEY
     costs[np.ix_(_IS_VOWEL, _IS_VOWEL)] = _SWAP_VOWEL
+    np.fill_diagonal(costs, _SWAP_SOUND_ALIKE)
     costs[_OTHER, _OTHER] = _SWAP_NEIGHBOUR_KEY
     for one, other in (map(_kind, pair) for pair in _SOUND_ALIKES):
         costs[one, other] = costs[other, one] = _SWAP_SOUND_ALIKE

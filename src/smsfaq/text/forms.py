@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 import jellyfish
 import regex
@@ -12,6 +13,7 @@ VOWELS = "aeiouyаеиоуыэюя"
 _OPTIONAL_MARKS = regex.compile(r"[\u0300-\u036f\u093c\u064b-\u0652\u05b0-\u05c7']")
 _STROKED = str.maketrans("łøđ\u0901", "lod\u0902")
 _VOWEL = regex.compile(rf"[{VOWELS}\p{{M}}]")
+_INDIC = "DEVANAGARI BENGALI GURMUKHI GUJARATI ORIYA TAMIL TELUGU KANNADA MALAYALAM".split()
 _REPEAT = re.compile(r"(\D)\1+")
 
 
@@ -36,10 +38,22 @@ def skeleton(word: str) -> str:
     return _REPEAT.sub(r"\1", word[:1] + _VOWEL.sub("", word[1:]))
 
 
+@cache
+def sound(character: str) -> str:
+    """Return the Latin letter that starts an Indic letter's name, or else the character itself.
+
+    It puts together the letters that writers confuse, such as the three kinds of `s`.
+    """
+    script, is_letter, name = unicodedata.name(character, "").partition(" LETTER ")
+    return name.split()[-1][0].lower() if is_letter and script in _INDIC else character
+
+
 def phonetic_key(word: str) -> str:
-    """Return the Metaphone key, or the word itself if it has digits or is not in Latin script."""
+    """Return the Metaphone key of a Latin word, and the consonant sounds of any other."""
     word = plain(word)
-    return (word.isascii() and word.isalpha() and jellyfish.metaphone(word).lower()) or word
+    if not word.isascii():
+        return "".join(map(sound, skeleton(word)))
+    return (word.isalpha() and jellyfish.metaphone(word).lower()) or word
 
 
 def character_ngrams(word: str, size: int = 3) -> list[str]:

@@ -54,7 +54,7 @@ class Language:
     def _split_compound(self, word: str) -> tuple[str, ...]:
         """Split an unknown word that is two common ones run together: `telephonebased`."""
         known = self.frequencies
-        if not 7 < len(word) < 30 or word in known:
+        if not 7 < len(word) < 30 or word in known or word.startswith(("dis", "non")):
             return (word,)
         splits = ((word[:cut], word[cut:]) for cut in range(3, len(word) - 3))
         left, right = max(splits, key=lambda pair: known.get(pair[0], 0) * known.get(pair[1], 0))

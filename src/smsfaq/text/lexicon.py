@@ -32,6 +32,7 @@ _COMMON = 1e-5
 _REAL_WORD = 1e-6
 _SPELLS_ANOTHER_WORD = 2.0
 _FAQ_HAS_SHORTHAND = 2.0
+_NEGATING_PREFIXES = frozenset(english.OPPOSITE_PREFIXES) - {"in"}
 _ONE_SOUNDED_DIGIT = re.compile(r"([a-z]*)(10|[12489])([a-z]*)")
 _STRETCHED = re.compile(r"([a-z])\1\1+")
 
@@ -162,8 +163,9 @@ class Lexicon:
                 yield self.option([word], cost, is_guess=True)
         for phrase in self._initials.get(token, ()):
             yield self.option(phrase, _INITIALS, is_guess=True)
-        if self._context.probability(token) < _EVERYDAY and not is_listed:
-            for cut in range(1, len(token)):
+        if self._context.probability(token) < _REAL_WORD and not is_listed:
+            # A prefix is no word of its own: `deactivate` is not `the activate`.
+            for cut in (c for c in range(1, len(token)) if token[:c] not in _NEGATING_PREFIXES):
                 if (left := self._part(token[:cut])) and (right := self._part(token[cut:])):
                     yield self.option([*left, *right], _SPLIT, is_guess=True)
 

@@ -26,11 +26,13 @@ class Reading:
     """The best reading."""
     alternatives: tuple[Mapping[str, float], ...]
     """For each word, what else it could be, with the odds against that word."""
+    sources: tuple[str, ...]
+    """For each word, the token that stands for it alone, if one does and may be read otherwise."""
 
     @classmethod
     def literal(cls, tokens: Sequence[str]) -> "Reading":
         """Take tokens as they are."""
-        return cls(tuple(tokens), tuple(tokens), ({},) * len(tokens))
+        return cls(tuple(tokens), tuple(tokens), ({},) * len(tokens), ("",) * len(tokens))
 
     @property
     def text(self) -> str:
@@ -64,6 +66,7 @@ class Normalizer:
         self._language = language
         self._context = Context(language, texts)
         own = {" ".join(tokenize(short)): meanings for short, meanings in (terms or {}).items()}
+        self._terms = own
         self._lexicon = Lexicon(language, self._context, own)
         self._phrases: dict[str, list[list[str]]] = {}
         for phrase in sorted(map(str.split, own), key=len, reverse=True):
@@ -72,7 +75,8 @@ class Normalizer:
 
     def read(self, tokens: Sequence[str]) -> Reading:
         """Find the best reading of a tokenised message, and the close alternatives."""
-        ending_at = self._lattice(self._join_terms(list(tokens)))
+        pieces = self._join_terms(list(tokens))
+        ending_at = self._lattice(pieces)
         for arc in ending_at[-1]:
             arc.cost_after = 0.0
         for arcs in reversed(ending_at):
@@ -87,6 +91,7 @@ class Normalizer:
             arc = min(arc.steps, key=lambda step: step[0] + step[1].cost_before)[1]
 
         words: list[str] = []
+        sources: list[str] = []
         alternatives: list[Mapping[str, float]] = []
         for best in reversed(path):
             rivals: dict[str, float] = {}
@@ -98,7 +103,10 @@ class Normalizer:
                             rivals[word] = odds
             words += best.option.words
             alternatives += [rivals] * len(best.option.words)
-        return Reading(tuple(tokens), tuple(words), tuple(alternatives))
+            is_alone = len(best.option.words) == best.end - best.start == 1
+            is_open = is_alone and pieces[best.start] not in self._terms
+            sources += [pieces[best.start] if is_open else ""] * len(best.option.words)
+        return Reading(tuple(tokens), tuple(words), tuple(alternatives), tuple(sources))
 
     def _join_terms(self, tokens: list[str]) -> list[str]:
         """Make one token of each of the user's terms that has several words."""

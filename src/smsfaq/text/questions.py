@@ -32,7 +32,7 @@ def split_questions(reading: Reading, language: Language) -> list[Reading]:
         while end - start > 1 and words[end - 1] in english.CONJUNCTIONS:
             end -= 1
         own = reading.words[start:end]
-        parts.append(Reading(own, own, reading.alternatives[start:end]))
+        parts.append(Reading(own, own, reading.alternatives[start:end], reading.sources[start:end]))
     return parts
 
 

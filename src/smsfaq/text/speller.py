@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from smsfaq.text import english
 from smsfaq.text.channel import LONGEST_WORD, Spellings
 from smsfaq.text.context import Context
-from smsfaq.text.forms import plain
+from smsfaq.text.forms import plain, sound
 from smsfaq.text.language import Language
 
 _COMMON_WORDS = 24_000
@@ -21,6 +21,7 @@ _MOST_COST = 12.0
 _MOST_COST_A_LETTER = 2.3
 _BY_EAR = 1.5
 _DROP_FIRST_VOWEL = 3.5
+_RARE_WORD = 1.0
 _TRANSPOSE = 4.5
 _WRONG_FIRST_LETTER = 7.5
 _SAME_FIRST_LETTER = str.maketrans("eiouv", "aaaaw")
@@ -41,6 +42,7 @@ class Speller:
 
     def __init__(self, language: Language, context: Context) -> None:
         self._context = context
+        self._frequencies = language.frequencies
         shorthand = english.abbreviations() if language.is_english else {}
         common = islice(language.frequencies, _COMMON_WORDS)
         standard = [word for word in common if word in shorthand.get(word, (word,))]
@@ -74,8 +76,14 @@ class Speller:
             swapped = typed[:cut] + typed[cut + 1] + typed[cut] + typed[cut + 2 :]
             if swapped in self._words:
                 found[swapped] = _TRANSPOSE
+        if len(typed) > 5 and typed not in self._frequencies:
+            # Words too rare to be on the shelves are still found when one vowel is missing.
+            filled = (
+                typed[:at] + v + typed[at:] for at in range(2, len(typed) + 1) for v in "aeiou"
+            )
+            found |= {word: _RARE_WORD for word in filled if word in self._frequencies}
         most_cost = min(_MOST_COST, _MOST_COST_A_LETTER * len(typed))
-        first = typed[0].translate(_SAME_FIRST_LETTER)
+        first = sound(typed[0]).translate(_SAME_FIRST_LETTER)
         if first in self._spellings:
             shelf = self._shelf(first)
             rough = shelf.spellings.rough_costs(typed) + shelf.prior_costs
@@ -89,7 +97,9 @@ class Speller:
         return found
 
     def _shelve(self, word: str, spelling: str, cost: float) -> None:
-        self._spellings[spelling[0].translate(_SAME_FIRST_LETTER)].append((word, spelling, cost))
+        self._spellings[sound(spelling[0]).translate(_SAME_FIRST_LETTER)].append(
+            (word, spelling, cost)
+        )
 
     def _build_shelf(self, first: str) -> _Shelf:
         words, spellings, costs = map(list, zip(*self._spellings[first], strict=True))
