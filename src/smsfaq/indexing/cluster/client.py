@@ -23,17 +23,7 @@ PAUSES = (0.0, 0.1, 0.3, 0.9, 2.0)
 
 _MOST_TIMEOUTS = 2
 _TIMES_LONGER_IF_SLOW = 6
-_PASSING_STATUSES = {429, 502, 503, 504}
-_PASSING_KINDS = {
-    "unreachable",
-    "timeout",
-    "incomplete",
-    "node_closed_exception",
-    "node_disconnected_exception",
-    "node_not_connected_exception",
-    "connect_transport_exception",
-    "search_context_missing_exception",
-}
+_PASSING_KINDS = {"unreachable", "timeout", "incomplete", "search_context_missing_exception"}
 _CREDENTIALS = "SMSFAQ_ES_API_KEY, or SMSFAQ_ES_USER and SMSFAQ_ES_PASSWORD"
 _HEALTH = "Check the cluster's health, then try again."
 _EXPLANATIONS: dict[str | int | None, str] = {
@@ -68,7 +58,13 @@ class ClusterError(StoreError):
     @property
     def may_pass(self) -> bool:
         """Tell whether the same request could succeed in a moment."""
-        return self.fault.kind in _PASSING_KINDS or self.fault.status in _PASSING_STATUSES
+        status = self.fault.status or 0
+        return self.fault.kind in _PASSING_KINDS or status == 429 or status >= 500
+
+    @property
+    def is_silence(self) -> bool:
+        """Tell whether no reply came, so that a write may or may not have been made."""
+        return self.fault.kind in ("unreachable", "timeout")
 
 
 class Connection:
@@ -88,21 +84,31 @@ class Connection:
 
     def search(self, index: str, body: Json, **arguments: Any) -> Json:
         """Search, and accept only a reply to which every shard contributed."""
-        return self.retrying(
-            lambda: self.whole(self.call_once("search", index=index, body=body, **arguments))
-        )
+        arguments |= {"index": index, "body": body, "allow_partial_search_results": False}
+        return self.retrying(lambda: self.whole(self.call_once("search", **arguments)))
+
+    def count(self, index: str) -> int:
+        """Return how many documents an index has."""
+        reply = self.search(index, {"size": 0, "track_total_hits": True})
+        return int(reply["hits"]["total"]["value"])
 
     def write(
-        self, index: str, documents: Iterable[tuple[str, Mapping[str, Any]]], **arguments: Any
+        self,
+        index: str,
+        documents: Iterable[tuple[str, Mapping[str, Any]]],
+        *,
+        overwrite: bool = True,
+        **arguments: Any,
     ) -> None:
         """Store documents by id in one bulk request, sending again those turned away for now."""
-        pending = list(documents)
+        pending, action = list(documents), "index" if overwrite else "create"
 
         def send() -> None:
-            lines = [line for id, source in pending for line in ({"index": {"_id": id}}, source)]
+            lines = [line for id, source in pending for line in ({action: {"_id": id}}, source)]
             reply = self.call_once("bulk", slow=True, index=index, body=lines, **arguments)
-            items = zip(pending, (item["index"] for item in reply["items"]), strict=True)
-            if failed := [(document, item) for document, item in items if "error" in item]:
+            items = zip(pending, (item[action] for item in reply["items"]), strict=True)
+            # 409 says that the document is there already, from an attempt whose reply was lost.
+            if failed := [pair for pair in items if pair[1]["status"] not in (200, 201, 409)]:
                 pending[:] = [document for document, _ in failed]
                 errors = (self._item_error(item) for _, item in failed)
                 raise min(errors, key=attrgetter("may_pass"))

@@ -24,8 +24,10 @@ class Fault:
     @classmethod
     def from_reply(cls, status: int, reply: Any) -> "Fault":
         """Read an error reply, whose deepest cause says the most."""
-        error = reply.get("error") if isinstance(reply, dict) else None
-        if not isinstance(error, dict):
+        reply = reply if isinstance(reply, dict) else {}
+        if reply.get("found") is False:
+            return cls("no_document", status)
+        if not isinstance(error := reply.get("error"), dict):
             return cls("error", status, error if isinstance(error, str) else "")
         cause = (error.get("root_cause") or [error])[0]
         return cls(str(cause.get("type", "error")), status, str(cause.get("reason") or ""))

@@ -1,29 +1,102 @@
-"""The cluster store."""
+"""The cluster store: each version is an index of its own, and an alias names the current one."""
 
+from base64 import b64decode
 from collections.abc import Mapping
+from contextlib import suppress
 
 from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.cluster.client import Connection
+from smsfaq.indexing.cluster.alias import Alias
+from smsfaq.indexing.cluster.client import ClusterError, Connection
+from smsfaq.indexing.cluster.draft import write_draft
+from smsfaq.indexing.cluster.layout import Manifest, StoredFile, fingerprint
+from smsfaq.indexing.cluster.searcher import ClusterSearcher
 from smsfaq.indexing.cluster.settings import Settings
-from smsfaq.indexing.store import Searcher, Version
+from smsfaq.indexing.store import DamagedIndexError, Version, VersionChangedError
 
 
 class ClusterStore:
-    """Keeps each version in an index of its own, behind the alias `name`."""
+    """Keeps an index in Elasticsearch or OpenSearch, under the alias `name`."""
 
     def __init__(self, settings: Settings) -> None:
         self.connection = Connection(settings)
         self.name = settings.name
         self.location = settings.location
+        self._alias = Alias(self.connection)
 
     def current(self) -> str | None:
-        raise NotImplementedError
+        """Return the current version's name, or None if there is no index yet."""
+        return self._alias.target()
 
     def load(self) -> Version | None:
-        raise NotImplementedError
+        """Return the current version, or None if there is no index yet."""
+        index = self.current()
+        while index is not None:
+            try:
+                with self._alias.expecting(index):
+                    return Version(index, self._files(index))
+            except VersionChangedError:
+                gone, index = index, self.current()
+                if index == gone:
+                    raise
+        return None
 
-    def searcher(self, version: str, catalog: Catalog) -> Searcher:
-        raise NotImplementedError
+    def searcher(self, version: str, catalog: Catalog) -> ClusterSearcher:
+        """Return a searcher for a version, given the catalog made from its files."""
+        return ClusterSearcher(self.connection, self._alias, version, catalog)
 
     def publish(self, files: Mapping[str, bytes], catalog: Catalog, replacing: str | None) -> str:
-        raise NotImplementedError
+        """Make a new version current in one step, and return its name."""
+        if self.current() != replacing:
+            raise VersionChangedError(self.location)
+        index = self._alias.new_index()
+        try:
+            with self._alias.expecting(replacing):
+                manifest = Manifest(
+                    alias=self.name,
+                    index=index,
+                    files=[StoredFile.describe(name, content) for name, content in files.items()],
+                    wordings=len(catalog.tokens),
+                    analysis=fingerprint(catalog),
+                    settings=self._settings_of(replacing) | self.connection.settings.layout,
+                )
+                write_draft(self.connection, manifest, files, catalog)
+                # Listed before the move: a draft begun after it may yet become current.
+                outdated = self._alias.own_indexes() - {index, replacing}
+        except BaseException:
+            self._alias.delete([index])
+            raise
+        try:
+            self._alias.move(replacing, index)
+        except VersionChangedError:
+            # After any other failure the move may still take effect, so the draft must stay.
+            self._alias.delete([index])
+            raise
+        # The version just replaced stays, to answer for readers while they load the new one.
+        self._alias.delete(outdated)
+        return index
+
+    def _settings_of(self, index: str | None) -> dict[str, int]:
+        with suppress(DamagedIndexError):
+            if index is not None:
+                return self._alias.manifest(index).settings
+        return {}
+
+    def _files(self, index: str) -> dict[str, bytes]:
+        manifest = self._alias.manifest(index)
+        if self.connection.count(index) != manifest.documents:
+            raise DamagedIndexError(self.location)
+        return {file.name: self._content(index, file) for file in manifest.files}
+
+    def _content(self, index: str, file: StoredFile) -> bytes:
+        try:
+            replies = (self.connection.call("get", index=index, id=id) for id in file.ids)
+            content = b"".join(b64decode(reply["_source"]["chunk"]) for reply in replies)
+        except (KeyError, TypeError, ValueError) as error:
+            raise DamagedIndexError(self.location) from error
+        except ClusterError as error:
+            if error.fault.kind == "no_document":
+                raise DamagedIndexError(self.location) from None
+            raise
+        if not file.matches(content):
+            raise DamagedIndexError(self.location)
+        return content
