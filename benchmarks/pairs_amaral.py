@@ -17,7 +17,7 @@ _LEARNERS = {
 _SELECTIONS = {forward: "0.752 / 0.832 (8)", backward: "0.773 / 0.837 (79)"}
 # Selection fits thousands of forests, so it uses small ones on part of the training pairs.
 _SMALL_FOREST = RotationForest(2, min_samples_leaf=0.04, random_state=0)
-_SELECTION_ROWS = 2000
+_SELECTION_ROWS = 1500
 
 
 def speed(msrp: Corpus) -> None:

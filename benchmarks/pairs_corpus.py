@@ -39,6 +39,7 @@ class Corpus:
         rows = Extractor.fit(names, resources, texts).rows(self._train + self._test)
         self._columns.update(zip(with_encoder(names, encoder), rows.T, strict=True))
         if self._file:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
             np.savez(self._file, **self._columns)
         return time.process_time() - start
 

@@ -107,6 +107,12 @@ def test_compression_distance_follows_its_formula():
         ("unmatched_numbers:stems:high", 1),
         ("unmatched_names:marked", 1),
         ("shared_units:tokens", 3),
+        ("longest_run:tokens:high", 2),
+        ("second_run:tokens", 0),
+        ("runs:tokens", 1),
+        ("opening_run:tokens", 0),
+        ("closing_run:tokens", 1),
+        ("addition:tokens:high", 2),
     ],
 )
 def test_worked_examples(name, expected):

@@ -105,8 +105,8 @@ def test_paths_agree_with_nltk(english, words):
     distances = [a.shortest_path_distance(b) for a in ours for b in theirs]
     route = wordnet.route(*words, "hypernyms")
     assert route.nodes == 1 + min(distance for distance in distances if distance is not None)
-    scaled = route.start.lch_similarity(route.end) / math.log(thesaurus.LONGEST_PATH)
-    assert thesaurus.leacock_chodorow(route, wordnet) == pytest.approx(scaled, abs=0.02)
+    scaled = math.log(40 * route.start.path_similarity(route.end), 40)
+    assert thesaurus.leacock_chodorow(route, wordnet) == pytest.approx(scaled)
     assert thesaurus.linear_path(route, wordnet) == 1 - route.nodes / 40
 
 
@@ -143,6 +143,12 @@ def test_the_matrix_limits_paths_and_caps_each_word(russian):
         [1 / 2, (1 + wolf) / 2]
     )
     assert row(names, russian, "собака", "пес и волк") == pytest.approx([1 / math.sqrt(2)] * 2)
+
+
+def test_derivatives_count_as_synonyms(russian):
+    names = ["lch_hypernyms_2:tagged"]
+    assert row(names, russian, "Россия", "российский") == [1]
+    assert row(names, russian, "правило", "православие") == [0]
 
 
 def test_parts_of_speech_of_the_words_that_differ(english, russian):

@@ -34,7 +34,7 @@ STRINGS = (
 )
 RETRIEVAL = cross("bm25 differing_idf", "lemmas")
 PARTS = cross([f"differing_{part}" for part in PARTS_OF_SPEECH], "tagged")
-THESAURUS = cross("lch_hypernyms_6 lch_wholes_5", "tagged")
+THESAURUS = cross("lch_hypernyms_2 lch_wholes_2", "tagged")
 LOUKACHEVITCH = (*STRINGS, *RETRIEVAL, *PARTS, *THESAURUS)
 
 LEXICAL = (
@@ -46,6 +46,7 @@ LEXICAL = (
     *cross("coverage 1grams_of_message", "stems trigrams", _BOTH),
     *cross("gap soft_tfidf ncd meteor wer ter bleu3 unmatched_units", "stems", _BOTH),
     *cross("unmatched_numbers message_length message_characters", "stems", _BOTH),
+    *cross("longest_run second_run runs opening_run closing_run addition", "stems", _BOTH),
     *cross("unmatched_names unmatched_quotes 1grams_of_message bleu3 ter", "marked", _BOTH),
 )
 VECTORS = (*cross("vector_cosine", "written"), *cross(SUMMARIES, "written", _BOTH))

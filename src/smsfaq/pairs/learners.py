@@ -41,7 +41,7 @@ LEARNERS: dict[str, tuple[Any, dict[str, list[Any]]]] = {
     "adaboost": (AdaBoostClassifier(random_state=0), {"n_estimators": [50, 150]}),
     "random-forest": (
         RandomForestClassifier(random_state=0),
-        {"min_samples_leaf": [3, 10, 25]},
+        {"min_samples_leaf": [3, 10], "max_samples": [0.4]},
     ),
     "rotation-forest": (
         RotationForest(30, min_samples_leaf=0.005, random_state=0),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from operator import methodcaller
+from operator import itemgetter, methodcaller
 from typing import get_args
 
 import regex
@@ -23,6 +23,13 @@ _KINDS: dict[str, Callable[[str], object]] = {
     "numbers": regex.compile(r"\d").search,
     "names": regex.compile(r"\p{Lu}").match,
     "quotes": regex.compile(r'["«»“”]').match,
+}
+_RUNS: dict[str, Callable[[list[int]], int]] = {
+    "longest_run": max,
+    "second_run": lambda runs: sorted([0, *runs])[-2],
+    "runs": lambda runs: sum(map(bool, runs)),
+    "opening_run": itemgetter(0),
+    "closing_run": itemgetter(-1),
 }
 
 
@@ -51,12 +58,14 @@ def measures(resources: Resources, mean_length: float = 1) -> dict[str, Measure]
         "meteor": sequences.meteor,
         "wer": sequences.word_error_rate,
         "ter": sequences.translation_error_rate,
+        "addition": sequences.longest_addition,
         "message_length": partial(sets.length, side="message", size=bool),
         "text_length": partial(sets.length, side="text", size=bool),
         "message_characters": partial(sets.length, side="message", size=len),
         "text_characters": partial(sets.length, side="text", size=len),
         "vector_cosine": lambda c: alignment.vector_cosine(c, resources.encoder),
         **{name: partial(by_alignment, name=name) for name in alignment.SUMMARIES},
+        **{name: partial(sequences.unmatched_runs, summary=_RUNS[name]) for name in _RUNS},
         **{f"bleu{order}": partial(sequences.bleu, order=order) for order in (3, 6, 9)},
         **{f"unmatched_{name}": partial(sets.unmatched, kind=_KINDS[name]) for name in _KINDS},
         **{f"shared_{name}": partial(sets.shared, kind=_KINDS[name]) for name in _KINDS},

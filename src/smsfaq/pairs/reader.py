@@ -15,8 +15,7 @@ from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, quoted
 from smsfaq.indexing.readers.table import Layout, is_prose, read_table
 from smsfaq.pairs.records import Pair
 
-_LABELS = {"1": 1, "+1": 1, "0": 0, "-1": -1, "true": 1, "false": 0, "yes": 1, "no": 0}
-_WHOLE_NUMBER_TAIL = re.compile(r"[.,]0+$")
+_LABELS: dict[str | float, int] = {1: 1, 0: 0, -1: -1, "true": 1, "false": 0, "yes": 1, "no": 0}
 _MSRP_HEADER = "Quality\t#1 ID\t#2 ID\t#1 String\t#2 String"
 _PARAPHRASER_START = re.compile(r"\s*<.*?<paraphrase[\s>]", re.DOTALL)
 _VALUE = re.compile(
@@ -58,7 +57,10 @@ def check_text(text: str, place: str) -> str:
 
 def _pair(row: Row, graded: bool) -> Pair:
     first, second, written = (cell.replace(ITEM_SEPARATOR, " ").strip() for cell in row.cells)
-    label = _LABELS.get(_WHOLE_NUMBER_TAIL.sub("", written.lower().replace("−", "-").lstrip("'")))
+    try:
+        label = _LABELS.get(float(written.replace("−", "-").replace(",", ".").lstrip("'")))
+    except ValueError:
+        label = _LABELS.get(written.lower())
     if label is None:
         raise InputError(
             f"{row.source}: the label is {quoted(written)}. Write 1 for a paraphrase and 0 for "

@@ -45,15 +45,7 @@ def alignment(c: Comparison, encoder: PieceEncoder, summary: Summary) -> Floats:
 @lru_cache(maxsize=64)
 def piece_vectors(encoder: PieceEncoder, text: str) -> Floats:
     """Return the vector of each word piece, with the two that mark the ends."""
-    if isinstance(encoder, OnnxEncoder):
-        ids = np.array([encoder._tokenizer.encode(text).ids], np.int64)
-        known = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        vectors = encoder._session.run(None, {name: known[name] for name in encoder._inputs})[0][0]
-    else:
-        vectors = encoder._model.encode(
-            text, output_value="token_embeddings", show_progress_bar=False
-        ).numpy()
-    return np.asarray(vectors, np.float32)
+    return encoder.piece_vectors(text)
 
 
 @lru_cache(maxsize=64)

@@ -4,6 +4,7 @@ import math
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import islice, pairwise
 
@@ -86,6 +87,29 @@ def word_error_rate(c: Comparison) -> Floats:
 def translation_error_rate(c: Comparison) -> Floats:
     """TER (Snover et al. 2006): as the word error rate, but moving a phrase is one edit."""
     return each_spelled(c, lambda message, text: _edits_with_shifts(message, text) / len(text))
+
+
+def unmatched_runs(c: Comparison, summary: Callable[[list[int]], int]) -> Floats:
+    """Sum up the lengths of the message's stretches before, between and after shared units."""
+
+    def measure(message: str, text: str) -> float:
+        marks = "".join(" " if unit in text else "x" for unit in message)
+        return summary([len(run) for run in marks.split(" ")])
+
+    return each_spelled(c, measure)
+
+
+def longest_addition(c: Comparison) -> Floats:
+    """The most new units that the message has in one place, less those that they replace."""
+
+    def measure(message: str, text: str) -> float:
+        edits = SequenceMatcher(None, message, text, autojunk=False).get_opcodes()
+        return max(
+            sum(unit not in text for unit in message[start:end]) - (text_end - text_start)
+            for _, start, end, text_start, text_end in edits
+        )
+
+    return np.maximum(each_spelled(c, measure), 0)
 
 
 def ngrams(units: str, size: int) -> list[str]:

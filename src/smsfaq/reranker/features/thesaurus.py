@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from functools import lru_cache
 
+from rapidfuzz.distance import Prefix
+
 from smsfaq.indexing.ragged import Floats
 from smsfaq.reranker.features.comparison import Comparison
 from smsfaq.reranker.features.sequences import each_text
@@ -13,6 +15,9 @@ WordMeasure = Callable[[Route, WordNet], float]
 
 LONGEST_PATH = 40
 """Twice the depth of WordNet 3.0, so in effect no limit."""
+
+_SHORTEST_ROOT = 4
+_ROOT_SHARE = 0.6
 
 
 def leacock_chodorow(route: Route, _: WordNet) -> float:
@@ -62,6 +67,13 @@ def matrix_similarity(
     return each_text(c, similarity)
 
 
+def _same_family(one: str, other: str) -> bool:
+    """A RuThes concept holds a word's derivatives too. WordNet's do not, so spelling stands in."""
+    if one[:_SHORTEST_ROOT] != other[:_SHORTEST_ROOT] or not one.isalpha():
+        return one == other
+    return Prefix.similarity(one, other) >= _ROOT_SHARE * min(len(one), len(other))
+
+
 def _information(route: Route, wordnet: WordNet) -> tuple[float, float]:
     start, top, end = map(wordnet.information, route[1:])
     # Frequency is inherited only by hypernyms, so a whole can be rarer than its part.
@@ -80,6 +92,6 @@ def _routes(
     rows = [
         [route for other in theirs if (route := wordnet.route(word, other, relations))]
         for word in ours
-        if word not in theirs
+        if not any(_same_family(word, other) for other in theirs)
     ]
     return (len(ours), len(theirs)), rows
