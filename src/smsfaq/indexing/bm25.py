@@ -20,10 +20,17 @@ def bm25_weights(field: Field) -> Floats:
     bags, lengths = field.bags, field.spans.lengths
     texts_with = np.bincount(bags.units)
     idf = np.log1p((len(lengths) - texts_with + 0.5) / (texts_with + 0.5)).astype(np.float32)
-    damping = (_K1 * (1 - _B + _B * lengths / lengths.mean())).astype(np.float32)
+    damping = (_K1 * (1 - _B + _B * _rounded(lengths) / lengths.mean())).astype(np.float32)
     weights: Floats = bags.counts / (bags.counts + damping.repeat(bags.spans.lengths))
     weights *= idf[bags.units]
     return weights
+
+
+def _rounded(lengths: Ints) -> Ints:
+    """Round lengths down as Lucene stores them: beyond 24, to four significant bits."""
+    excess = np.maximum(lengths - 24, 0)
+    rounded: Ints = lengths - excess % 2 ** np.maximum(np.frexp(excess)[1] - 4, 0)
+    return rounded
 
 
 def best_rows(scores: Floats, limit: int) -> Ints:

@@ -14,6 +14,8 @@ from smsfaq.indexing.store import DamagedIndexError
 
 FORMAT = 1
 CHUNK_BYTES = 2**21
+LONGEST_UNIT = 120
+"""Longer units are cut, since the server would split them."""
 
 Document = tuple[str, dict[str, Any]]
 
@@ -101,7 +103,10 @@ def wording_documents(catalog: Catalog) -> Iterator[Document]:
     """Yield each wording's units, with its entry's number and domain."""
     fields = {name: catalog.texts.field(name) for name in SEARCH_FIELDS}
     for row, entry in enumerate(catalog.spans.row_numbers().tolist()):
-        units = {name: " ".join(field.text(row)) for name, field in fields.items()}
+        units = {
+            name: " ".join([unit[:LONGEST_UNIT] for unit in field.text(row)])
+            for name, field in fields.items()
+        }
         yield str(row), {"entry": entry, "domain": domain_key(catalog.domains[entry]), **units}
 
 

@@ -1,7 +1,6 @@
 """BM25 on the server, over one version's index."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,7 +8,7 @@ from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.cluster.alias import Alias
 from smsfaq.indexing.cluster.client import Connection, Json
-from smsfaq.indexing.cluster.layout import domain_key, fingerprint
+from smsfaq.indexing.cluster.layout import LONGEST_UNIT, domain_key, fingerprint
 from smsfaq.indexing.store import Query
 
 # Statistics from all shards, so that their number does not change the ranking.
@@ -59,8 +58,9 @@ class ClusterSearcher:
         return list(map(self._connection.whole, reply["responses"]))
 
     def _body(self, query: Query, limit: int) -> Json:
-        wanted: Json = {"should": _clauses(query), "minimum_should_match": 1}
+        wanted: Json = {"should": _clauses(query)}
         if query.domain is not None:
+            wanted["minimum_should_match"] = 1
             wanted["filter"] = {"term": {"domain": domain_key(query.domain)}}
         body = {
             "query": {"bool": wanted},
@@ -75,12 +75,9 @@ class ClusterSearcher:
 
 
 def _clauses(query: Query) -> list[Json]:
-    alike = defaultdict(list)
-    for field, weights in query.fields.items():
-        for unit, weight in weights.items():
-            alike[field, weight].append(unit)
     clauses: list[Json] = [
-        {"match": {field: {"query": " ".join(units), "boost": weight}}}
-        for (field, weight), units in alike.items()
+        {"term": {field: {"value": unit[:LONGEST_UNIT], "boost": weight}}}
+        for field, weights in query.fields.items()
+        for unit, weight in weights.items()
     ]
     return clauses or [{"match_none": {}}]
