@@ -18,7 +18,7 @@ from smsfaq.serve.review import Group, Review
 from smsfaq.serve.segments import Sms
 from smsfaq.serve.settings import Settings
 from smsfaq.text.tokens import require_short, tokenize
-from smsfaq.training_report import TrainingReport
+from smsfaq.training.report import TrainingReport
 
 _DAYS_SHOWN = 14
 _ENTRIES_SHOWN = 8
