@@ -4,9 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
+from typing import TypeVar
 
 from smsfaq.indexing.encoder import THREADS
-from smsfaq.outcome import Outcome
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _BATCH = 24
 # Beyond a few threads the Python share of the work is the limit.
@@ -14,17 +17,17 @@ _WORKERS = min(THREADS, 4)
 
 
 def in_batches(
-    answer: Callable[[Sequence[str]], list[Outcome]], texts: Iterable[str]
-) -> Iterator[Outcome]:
-    """Yield the outcomes in order, reading only a few batches ahead."""
-    remaining = iter(texts)
-    pending: deque[Future[list[Outcome]]] = deque()
+    work: Callable[[Sequence[Item]], list[Result]], items: Iterable[Item]
+) -> Iterator[Result]:
+    """Yield the results in order, reading only a few batches ahead."""
+    remaining = iter(items)
+    pending: deque[Future[list[Result]]] = deque()
     with ThreadPoolExecutor(_WORKERS) as pool:
         while batch := list(islice(remaining, _BATCH)):
             if len(batch) < _BATCH and not pending:
-                yield from answer(batch)
+                yield from work(batch)
                 return
-            pending.append(pool.submit(answer, batch))
+            pending.append(pool.submit(work, batch))
             if len(pending) > 2 * _WORKERS:
                 yield from pending.popleft().result()
         for future in pending:

@@ -26,7 +26,7 @@ from smsfaq.outcome import Outcome
 from smsfaq.progress import track
 from smsfaq.snapshot import IndexInfo, Snapshot
 from smsfaq.text.tokens import require_short, tokenize
-from smsfaq.training_report import TrainingReport
+from smsfaq.training.report import TrainingReport
 
 Location = str | os.PathLike[str]
 Labels = Location | Iterable[LabelledMessage]
@@ -227,7 +227,7 @@ def _terms(
 def _trained(
     contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
 ) -> tuple[Contents, TrainingReport]:
-    from smsfaq.training import train  # LightGBM and scikit-learn take seconds to import
+    from smsfaq.training.selection import train  # LightGBM and scikit-learn take seconds to import
 
     training, report = train(contents, labels, most_wrong)
     return replace(contents, training=training), report

@@ -63,7 +63,8 @@ class OnnxEncoder:
 
 def _threads() -> int:
     """A lone call gains from a second core. Pools and servers keep the cores busy already."""
-    return min(THREADS, 2) if threading.current_thread() is threading.main_thread() else 1
+    is_alone = threading.current_thread() is threading.main_thread()
+    return min(THREADS, 2) if is_alone and os.environ.get("OMP_NUM_THREADS") != "1" else 1
 
 
 def _start_session(model: Path, threads: int) -> onnxruntime.InferenceSession:

@@ -6,7 +6,8 @@ from smsfaq.indexing.ragged import Floats, Spans
 
 _SEARCH_DIMENSIONS = 64
 _RIDGE = 1.0
-_BLOCK = 8192
+# BLAS keeps a product this small on one thread. Its idle threads would spin against the encoder.
+_BLOCK = 4096
 
 
 class VectorSpace:
@@ -17,7 +18,12 @@ class VectorSpace:
         self._entries = entries
         variances, axes = np.linalg.eigh(vectors.T @ vectors)
         self._main_axes = np.ascontiguousarray(axes[:, -_SEARCH_DIMENSIONS:])
-        self._reduced = self._main_axes.T @ vectors.T
+        blocks = -(-len(vectors) // _BLOCK)
+        reduced = np.zeros(
+            (blocks * -(-len(vectors) // blocks), self._main_axes.shape[1]), np.float32
+        )
+        np.matmul(vectors, self._main_axes, out=reduced[: len(vectors)])
+        self._reduced = reduced.reshape(blocks, -1, reduced.shape[1]).transpose(0, 2, 1).copy()
         # Ridge regression from vectors to entries, in closed form: it plays down the directions
         # that the whole FAQ shares, which is what a classifier trained on this FAQ would learn.
         self.precision: Floats = (axes / (variances + _RIDGE)) @ axes.T
@@ -36,4 +42,5 @@ class VectorSpace:
 
     def rough_similarities(self, vector: Floats) -> Floats:
         """Return each entry's best similarity along the main axes: enough to find candidates."""
-        return self._entries.maxima(vector @ self._main_axes @ self._reduced)
+        similarities = (vector @ self._main_axes @ self._reduced).ravel()
+        return self._entries.maxima(similarities[: len(self.vectors)])

@@ -1,34 +1,26 @@
 """Learn from labelled messages, keeping only what cross-validation shows to help."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Literal
 
 import numpy as np
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.contents import Contents, Training
-from smsfaq.indexing.encoder import Encoder, load_encoder
+from smsfaq.indexing.encoder import NO_ENCODER
 from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.records import LabelledMessage
-from smsfaq.pipeline import Pipeline
-from smsfaq.progress import track
 from smsfaq.reranker import learning
-from smsfaq.reranker.evidence import gather_evidence
 from smsfaq.reranker.learning import Bools, Lessons
 from smsfaq.reranker.model import Reranker, shipped_reranker
-from smsfaq.training_report import Figures, TrainingReport
+from smsfaq.training.rehearsal import rehearse
+from smsfaq.training.report import Figures, TrainingReport
 
 Method = Literal["kept", "recalibrated", "refitted"]
-_Lesson = tuple[Floats, Bools, bool]
 
-_FOLDS = 5
 _FEWEST_TO_FIT = {"kept": 0, "recalibrated": 40, "refitted": 150}
 _EXTRA_TREES = 60
-_LEAST_UNANSWERABLE = 0.3
 _LEAST_ANSWERABLE = 0.15
 
 
@@ -56,46 +48,14 @@ class _Trial:
         )
 
 
-class _RememberingEncoder:
-    """Each message is asked several times."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self._encode = cache(encoder.encode)
-
-    def encode(self, text: str) -> Floats:
-        return self._encode(text)
-
-
 def train(
     contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
 ) -> tuple[Training, TrainingReport]:
     """Start from the shipped model, and try ever richer uses of the labels."""
-    encoder = load_encoder(contents.encoder)
-    remembering = encoder and _RememberingEncoder(encoder)
-    plain = _pipeline(contents, [], remembering)
-    examples = _examples(plain, labels)
-    # Copies of one message share a fold, or each would vouch for the other.
-    folds = np.array([zlib.crc32(example.text.encode()) % _FOLDS for example in examples])
-    withheld = _to_withhold(examples)
-    folds = np.concatenate([folds, folds[withheld]])
-    asked = [(label, False) for label in labels if plain.normalize(label.text).words]
-    asked += [(asked[number][0], True) for number in withheld]
-
-    by_number: dict[int, _Lesson] = {}
-    for fold in track(range(_FOLDS), _FOLDS, "Cross-validating"):
-        others = [example for example, own in zip(examples, folds, strict=False) if own != fold]
-        pipeline = _pipeline(contents, others, remembering)
-        by_number |= {
-            n: _lesson(pipeline, *asked[n]) for n in np.flatnonzero(folds == fold).tolist()
-        }
-    lessons = {
-        False: Lessons.collect(
-            [_lesson(plain, *one) for one in track(asked, len(asked), "Asking")]
-        ),
-        True: Lessons.collect([by_number[number] for number in range(len(asked))]),
-    }
-
-    shipped = plain.reranker
+    shipped = shipped_reranker(has_encoder=contents.encoder != NO_ENCODER)
+    rehearsal = rehearse(contents, labels, shipped)
+    examples, folds = rehearsal.examples, rehearsal.folds
+    lessons = {False: rehearsal.plain, True: rehearsal.with_examples}
     trials = [
         _Trial(method, uses, lessons[uses], _cross_validate(method, shipped, lessons[uses], folds))
         for method in _methods(examples)
@@ -117,47 +77,6 @@ def train(
     )
     kept = examples if best.uses_examples else []
     return Training(labels, kept, reranker.to_json(), most_wrong), report
-
-
-def _pipeline(
-    contents: Contents, examples: Sequence[LabelledMessage], encoder: Encoder | None
-) -> Pipeline:
-    catalog = contents.catalog(examples)
-    return Pipeline(catalog, Bm25(catalog), encoder, shipped_reranker(has_encoder=bool(encoder)))
-
-
-def _examples(pipeline: Pipeline, labels: Sequence[LabelledMessage]) -> list[LabelledMessage]:
-    normalized = (replace(label, text=pipeline.normalize(label.text).text) for label in labels)
-    if examples := [example for example in normalized if example.text]:
-        return examples
-    raise InputError("None of the labelled messages has any words. Check the text column.")
-
-
-def _to_withhold(examples: Sequence[LabelledMessage]) -> list[int]:
-    """Pick messages to ask again without their entry, if too few labels teach rejection."""
-    answerable = [number for number, example in enumerate(examples) if example.matches]
-    wanted = len(answerable) * _LEAST_UNANSWERABLE / (1 - _LEAST_UNANSWERABLE)
-    lacking = round(wanted) - (len(examples) - len(answerable))
-    return [answerable[n * len(answerable) // lacking] for n in range(lacking)]
-
-
-def _lesson(pipeline: Pipeline, label: LabelledMessage, is_withheld: bool) -> _Lesson:
-    catalog = pipeline.catalog
-    [candidates] = pipeline.retrieve([pipeline.normalize(label.text)])
-    is_right = np.array([catalog.entries[e].id in label.matches for e in candidates.entries])
-    if is_withheld:
-        rest = ~np.isin(
-            catalog.twins[candidates.entries], catalog.twins[candidates.entries[is_right]]
-        )
-        is_withheld = bool((candidates.entries[rest] < catalog.shown).any())
-        if is_withheld:
-            candidates, is_right = (
-                replace(candidates, entries=candidates.entries[rest]),
-                is_right[rest],
-            )
-    table = gather_evidence(candidates, catalog).table(pipeline.reranker.features)
-    shown = candidates.entries < catalog.shown
-    return table[shown], is_right[shown], bool(label.matches) and not is_withheld
 
 
 def _methods(examples: Sequence[LabelledMessage]) -> list[Method]:

@@ -1,0 +1,107 @@
+"""Ask the labelled messages, with and without the other labels as further wordings."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
+
+from smsfaq.batches import in_batches
+from smsfaq.errors import InputError
+from smsfaq.indexing.bm25 import Bm25
+from smsfaq.indexing.contents import Contents
+from smsfaq.indexing.encoder import Encoder, load_encoder
+from smsfaq.indexing.ragged import Floats, Ints
+from smsfaq.indexing.records import LabelledMessage
+from smsfaq.pipeline import Pipeline
+from smsfaq.progress import track
+from smsfaq.reranker.evidence import gather_evidence
+from smsfaq.reranker.learning import Bools, Lessons
+from smsfaq.reranker.model import Reranker
+
+_FOLDS = 5
+_LEAST_UNANSWERABLE = 0.3
+
+_Question = tuple[LabelledMessage, bool]
+"""A labelled message, and whether to withhold its entry."""
+_Lesson = tuple[Floats, Bools, bool]
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """The lessons start with one for each example. Those of withheld entries follow."""
+
+    examples: list[LabelledMessage]
+    """The labelled messages that have words, normalised."""
+    folds: Ints
+    plain: Lessons
+    with_examples: Lessons
+    """Each message met the examples of the other folds only."""
+
+
+class _RememberingEncoder:
+    """Each message is asked several times."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encode = cache(encoder.encode)
+
+    def encode(self, text: str) -> Floats:
+        return self._encode(text)
+
+
+def rehearse(
+    contents: Contents, labels: Sequence[LabelledMessage], reranker: Reranker
+) -> Rehearsal:
+    """Gather the features that `reranker` uses, for every labelled message."""
+    encoder = load_encoder(contents.encoder)
+    remembering = encoder and _RememberingEncoder(encoder)
+
+    def pipeline_with(examples: Sequence[LabelledMessage]) -> Pipeline:
+        catalog = contents.catalog(examples)
+        return Pipeline(catalog, Bm25(catalog), remembering, reranker)
+
+    pipeline = pipeline_with([])
+    worded = [(label, text) for label in labels if (text := pipeline.normalize(label.text).text)]
+    if not worded:
+        raise InputError("None of the labelled messages has any words. Check the text column.")
+    examples = [replace(label, text=text) for label, text in worded]
+    numbers = [*range(len(examples)), *_to_withhold(examples)]
+    asked = [(worded[number][0], at >= len(examples)) for at, number in enumerate(numbers)]
+    # Copies of one message share a fold, or each would vouch for the other.
+    folds = np.array([zlib.crc32(examples[number].text.encode()) % _FOLDS for number in numbers])
+
+    plain = list(track(in_batches(partial(_lessons, pipeline), asked), len(asked), "Asking"))
+    with_examples: dict[int, _Lesson] = {}
+    for fold in track(set(folds), len(set(folds)), "Cross-validating"):
+        pipeline = pipeline_with(
+            [e for e, own in zip(examples, folds, strict=False) if own != fold]
+        )
+        held_out = np.flatnonzero(folds == fold).tolist()
+        lessons = _lessons(pipeline, [asked[at] for at in held_out])
+        with_examples.update(zip(held_out, lessons, strict=True))
+    in_order = [with_examples[at] for at in range(len(asked))]
+    return Rehearsal(examples, folds, Lessons.collect(plain), Lessons.collect(in_order))
+
+
+def _to_withhold(examples: Sequence[LabelledMessage]) -> list[int]:
+    """Pick messages to ask again without their entry, if too few labels teach rejection."""
+    answerable = [number for number, example in enumerate(examples) if example.matches]
+    wanted = len(answerable) * _LEAST_UNANSWERABLE / (1 - _LEAST_UNANSWERABLE)
+    lacking = round(wanted) - (len(examples) - len(answerable))
+    return [answerable[n * len(answerable) // lacking] for n in range(lacking)]
+
+
+def _lessons(pipeline: Pipeline, asked: Sequence[_Question]) -> list[_Lesson]:
+    catalog, lessons = pipeline.catalog, []
+    found = pipeline.retrieve([pipeline.normalize(label.text) for label, _ in asked])
+    for (label, withhold), candidates in zip(asked, found, strict=True):
+        entries = candidates.entries
+        is_right = np.array([catalog.entries[entry].id in label.matches for entry in entries])
+        is_other = ~np.isin(catalog.twins[entries], catalog.twins[entries[is_right]])
+        if is_withheld := withhold and bool((entries[is_other] < catalog.shown).any()):
+            entries, is_right = entries[is_other], is_right[is_other]
+        evidence = gather_evidence(replace(candidates, entries=entries), catalog)
+        table, shown = evidence.table(pipeline.reranker.features), entries < catalog.shown
+        lessons.append((table[shown], is_right[shown], bool(label.matches) and not is_withheld))
+    return lessons
