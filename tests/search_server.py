@@ -109,6 +109,30 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+class Meddler:
+    """Relays requests to the server, except those that `on` names."""
+
+    def __init__(self, server):
+        self.send = server.send
+        self.requests = []
+        self.location = None
+        self._rule = ("", None, 0)
+
+    def on(self, path, action, times=10**6):
+        """Let `action` answer the next requests whose path holds `path`."""
+        self._rule = (path, action, times)
+        self.requests.clear()
+
+    def count(self, path):
+        return sum(path in request.path for request in self.requests)
+
+    def __call__(self, request):
+        self.requests.append(request)
+        path, action, times = self._rule
+        is_hit = action and path in request.path and self.count(path) <= times
+        return action(request) if is_hit else self.send(request)
+
+
 def pytest_report_header():
     return f"search server: Elasticsearch {ELASTICSEARCH or '-'}, OpenSearch {OPENSEARCH or '-'}"
 
@@ -159,3 +183,12 @@ def index_name(server):
 def cluster_location(server, index_name):
     """A LOCATION with no index yet, once for each client library."""
     return server.location(index_name)
+
+
+@pytest.fixture
+def meddler(server, index_name, monkeypatch):
+    """A `Meddler` whose `location` has no index yet. Two retries are made, without pauses."""
+    monkeypatch.setattr("smsfaq.indexing.cluster.client.PAUSES", (0, 0))
+    with Proxy(meddler := Meddler(server)) as proxy:
+        meddler.location = server.location(index_name, through=proxy.url)
+        yield meddler

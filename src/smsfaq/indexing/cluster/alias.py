@@ -1,6 +1,5 @@
 """The alias that names the current version, and the indexes that smsfaq made for it."""
 
-import logging
 import secrets
 import time
 from collections.abc import Iterable, Iterator
@@ -12,8 +11,6 @@ from smsfaq.indexing.cluster.layout import Manifest, mark
 from smsfaq.indexing.store import VersionChangedError
 
 _MISSING = "index_not_found_exception"
-
-_log = logging.getLogger(__name__)
 
 
 def draft_alias(index: str) -> str:
@@ -102,11 +99,13 @@ class Alias:
 
         self._connection.retrying(attempt)
 
-    def delete(self, indexes: Iterable[str]) -> None:
-        """Delete indexes that can never be current again. What stays, the next build deletes."""
+    def delete(self, indexes: Iterable[str]) -> list[str]:
+        """Delete indexes that can never be current again, and return any that may be left."""
+        left = []
         for index in sorted(indexes):
             try:
                 self._connection.call_once("indices.delete", index=index, ignore_unavailable=True)
             except ClusterError as error:
                 if error.fault.kind != _MISSING:
-                    _log.warning("The unused index %s is left for the next build to delete.", index)
+                    left.append(index)
+        return left

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -24,6 +24,8 @@ PAUSES = (0.0, 0.1, 0.3, 0.9, 2.0)
 _MOST_TIMEOUTS = 2
 _TIMES_LONGER_IF_SLOW = 6
 _PASSING_KINDS = {"unreachable", "timeout", "incomplete", "search_context_missing_exception"}
+# Statistics come from all shards, so that their number does not change the ranking.
+_SEARCH_HEADER = {"search_type": "dfs_query_then_fetch", "allow_partial_search_results": False}
 _CREDENTIALS = "SMSFAQ_ES_API_KEY, or SMSFAQ_ES_USER and SMSFAQ_ES_PASSWORD"
 _HEALTH = "Check the cluster's health, then try again."
 _EXPLANATIONS: dict[str | int | None, str] = {
@@ -87,6 +89,20 @@ class Connection:
         arguments |= {"index": index, "body": body, "allow_partial_search_results": False}
         return self.retrying(lambda: self.whole(self.call_once("search", **arguments)))
 
+    def search_many(self, index: str, bodies: Sequence[Json], wanted: str) -> list[list[Json]]:
+        """Return the hits of several searches from one request, with only their `wanted` key."""
+        lines = [line for body in bodies for line in (_SEARCH_HEADER, body)]
+        parts = ("status", "error", "timed_out", "_shards", f"hits.hits.{wanted}")
+        paths = ",".join(f"responses.{part}" for part in parts)
+
+        def send() -> list[list[Json]]:
+            reply = self.call_once("msearch", index=index, body=lines, filter_path=paths)
+            if len(reply.get("responses", ())) != len(bodies):
+                raise ClusterError(self.settings, Fault("wrong_product"))
+            return [self.whole(one).get("hits", {}).get("hits", []) for one in reply["responses"]]
+
+        return self.retrying(send) if bodies else []
+
     def count(self, index: str) -> int:
         """Return how many documents an index has."""
         reply = self.search(index, {"size": 0, "track_total_hits": True})
@@ -147,8 +163,9 @@ class Connection:
                 arguments["request_timeout"] = timeout
             else:
                 client = client.options(request_timeout=timeout)
+        method = attrgetter(api)(client)
         try:
-            response = attrgetter(api)(client)(**arguments)
+            response = method(**arguments)
         except Exception as error:
             if (fault := self._library.fault(error)) is None:
                 raise

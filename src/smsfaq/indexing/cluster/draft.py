@@ -7,7 +7,7 @@ from itertools import islice
 from smsfaq.errors import StoreError
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.cluster.alias import draft_alias
-from smsfaq.indexing.cluster.client import ClusterError, Connection
+from smsfaq.indexing.cluster.client import ClusterError, Connection, Json
 from smsfaq.indexing.cluster.layout import Manifest, wording_documents
 
 _WORDINGS_PER_REQUEST = 2000
@@ -19,7 +19,7 @@ def write_draft(
     """Create the index, fill it and count it."""
     index, alias = manifest.index, draft_alias(manifest.index)
     try:
-        body = manifest.definition() | {"aliases": {alias: {}}}
+        body: Json = manifest.definition() | {"aliases": {alias: {}}}
         connection.call("indices.create", slow=True, index=index, body=body)
     except ClusterError as error:
         # The name is random, so it exists only if the reply to an earlier attempt was lost.

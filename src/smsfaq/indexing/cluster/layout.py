@@ -88,7 +88,8 @@ class Manifest:
         try:
             if (stored := mark(definition))["format"] > FORMAT:
                 raise StoreError(f"A later smsfaq wrote the index at {location}. Upgrade smsfaq.")
-            return cls(**stored | {"files": [StoredFile(**file) for file in stored["files"]]})
+            files: Any = [StoredFile(**file) for file in stored["files"]]
+            return cls(**{**stored, "files": files})
         except (KeyError, TypeError) as error:
             raise DamagedIndexError(location) from error
 

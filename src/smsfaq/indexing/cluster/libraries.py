@@ -54,7 +54,7 @@ class ElasticsearchLibrary:
         logging.getLogger("elastic_transport").setLevel(logging.ERROR)
         nodes = [NodeConfig(n.scheme, n.host, n.port, n.prefix) for n in settings.nodes]
         self.client = Elasticsearch(
-            nodes,  # type: ignore[arg-type]
+            nodes,
             connections_per_node=_CONNECTIONS_PER_NODE,
             request_timeout=settings.timeout,
             **_shared_options(settings),
@@ -93,7 +93,8 @@ class OpenSearchLibrary:
                 "An opensearch+ URL needs the extra: pip install 'smsfaq[opensearch]'."
             ) from None
 
-        logging.getLogger("opensearch").setLevel(logging.ERROR)
+        for name in ("opensearch", "opensearchpy.trace"):  # they log whole requests and replies
+            logging.getLogger(name).setLevel(logging.ERROR)
         nodes = [
             {
                 "host": f"[{node.host}]" if ":" in node.host else node.host,
@@ -123,7 +124,8 @@ class OpenSearchLibrary:
                 return Fault("unreachable")
             case opensearchpy.TransportError():
                 return Fault.from_reply(int(error.status_code), error.info)
-            case opensearchpy.SerializationError():
+            # The library trips over an error reply that is JSON but not an object.
+            case opensearchpy.SerializationError() | AttributeError():
                 return Fault("wrong_product")
         return None
 

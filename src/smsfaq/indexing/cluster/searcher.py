@@ -11,12 +11,6 @@ from smsfaq.indexing.cluster.client import Connection, Json
 from smsfaq.indexing.cluster.layout import LONGEST_UNIT, domain_key, fingerprint
 from smsfaq.indexing.store import Query
 
-# Statistics from all shards, so that their number does not change the ranking.
-_HEADER = {"search_type": "dfs_query_then_fetch", "allow_partial_search_results": False}
-_WANTED = ",".join(
-    f"responses.{part}" for part in ("status", "error", "timed_out", "_shards", "hits.hits.sort")
-)
-
 _log = logging.getLogger(__name__)
 
 
@@ -35,8 +29,8 @@ class ClusterSearcher:
             if self._stand_in is not None:
                 return self._stand_in.search(queries, limit)
             bodies = [self._body(query, limit) for query in queries]
-            replies = self._connection.retrying(lambda: self._send(bodies)) if bodies else []
-        return [[hit["sort"][1] for hit in r.get("hits", {}).get("hits", ())] for r in replies]
+            found = self._connection.search_many(self._index, bodies, "sort")
+        return [[hit["sort"][1] for hit in hits] for hits in found]
 
     @cached_property
     def _stand_in(self) -> Bm25 | None:
@@ -49,13 +43,6 @@ class ClusterSearcher:
             self._connection.settings.location,
         )
         return Bm25(self._catalog)
-
-    def _send(self, bodies: Sequence[Json]) -> list[Json]:
-        lines = [line for body in bodies for line in (_HEADER, body)]
-        reply = self._connection.call_once(
-            "msearch", index=self._index, body=lines, filter_path=_WANTED
-        )
-        return list(map(self._connection.whole, reply["responses"]))
 
     def _body(self, query: Query, limit: int) -> Json:
         wanted: Json = {"should": _clauses(query)}

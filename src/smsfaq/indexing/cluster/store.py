@@ -1,5 +1,6 @@
 """The cluster store: each version is an index of its own, and an alias names the current one."""
 
+import logging
 from base64 import b64decode
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,6 +13,8 @@ from smsfaq.indexing.cluster.layout import Manifest, StoredFile, fingerprint
 from smsfaq.indexing.cluster.searcher import ClusterSearcher
 from smsfaq.indexing.cluster.settings import Settings
 from smsfaq.indexing.store import DamagedIndexError, Version, VersionChangedError
+
+_log = logging.getLogger(__name__)
 
 
 class ClusterStore:
@@ -72,7 +75,8 @@ class ClusterStore:
             self._alias.delete([index])
             raise
         # The version just replaced stays, to answer for readers while they load the new one.
-        self._alias.delete(outdated)
+        if left := self._alias.delete(outdated):
+            _log.warning("Could not delete %s. The next build tries again.", ", ".join(left))
         return index
 
     def _settings_of(self, index: str | None) -> dict[str, int]:
