@@ -23,7 +23,8 @@ from .tasks import Task, draw_tasks
 _MODELS = Path(__file__).parents[1] / "src" / "smsfaq" / "reranker" / "models"
 _SEED = 0
 _TREES = 200
-_THRESHOLD = 0.55  # about where answering starts to gain, at learning.WRONG_ANSWER_COST
+# The best for P@1 on held-out tasks; the model card has the method.
+_THRESHOLDS = {NO_ENCODER: 0.4, DEFAULT_ENCODER: 0.45}
 
 
 def learn(tasks: Sequence[Task], encoder: str) -> Reranker:
@@ -42,7 +43,7 @@ def learn(tasks: Sequence[Task], encoder: str) -> Reranker:
             )
             rows.append((evidence.table(features), is_right, bool(message.matches)))
     forest = grow_forest(Lessons.collect(rows), features, _TREES)
-    return Reranker(tuple(features), forest, _THRESHOLD)
+    return Reranker(tuple(features), forest, _THRESHOLDS[encoder])
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from smsfaq.indexing.readers import ReadOptions
     from smsfaq.indexing.records import Entry, LabelledMessage
     from smsfaq.outcome import Match, Outcome
+    from smsfaq.pairs import PairModel
     from smsfaq.text.normalizer import normalize
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "LabelledMessage",
     "Match",
     "Outcome",
+    "PairModel",
     "ReadOptions",
     "SmsFaqError",
     "StoreError",
@@ -32,6 +34,7 @@ _HOMES = {
     "LabelledMessage": "indexing.records",
     "Match": "outcome",
     "Outcome": "outcome",
+    "PairModel": "pairs",
     "ReadOptions": "indexing.readers",
     "normalize": "text.normalizer",
 }

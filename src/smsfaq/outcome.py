@@ -48,4 +48,7 @@ class Outcome:
 
     def to_json(self) -> dict[str, Any]:
         """Return the object that `ask --json` prints."""
-        return {key: value for key, value in asdict(self).items() if value is not None}
+        fields = {name: getattr(self, name) for name in self.__slots__}
+        fields["matches"] = [{n: getattr(m, n) for n in m.__slots__} for m in self.matches]
+        fields["explanation"] = self.explanation and asdict(self.explanation)
+        return {key: value for key, value in fields.items() if value is not None}

@@ -9,6 +9,9 @@ from smsfaq.reranker.evidence import Evidence
 from smsfaq.text.normalizer import Reading
 
 MOST_OFFERED = 3
+SURE = 0.6
+"""Between the threshold and this score, the sender is asked to choose."""
+
 _CLEAR_LEAD = 0.35
 _LEAST_RIVAL = 0.2
 _MOST_KEYWORDS = 2
@@ -58,13 +61,16 @@ def decide(ranking: list[Ranked], threshold: float, catalog: Catalog) -> Verdict
             return _offer(about, ranking, "The message is a keyword that several entries have.")
     if best.score < threshold:
         return Verdict(reading, ranking, 0, "No entry reaches the threshold.")
-    least = min(best.score, max(_LEAST_RIVAL, best.score - _CLEAR_LEAD))
-    close = [other for other in ranking if other.score >= least]
-    if len(choices := _distinct_answers(close, catalog)) > 1:
-        return _offer(choices, ranking, "Several entries fit about equally well.")
-    return Verdict(
-        reading, ranking, 1, "The best entry reaches the threshold, and no other is close."
-    )
+    is_sure = best.score >= SURE
+    least = best.score - _CLEAR_LEAD if is_sure else min(best.score, _LEAST_RIVAL)
+    choices = _distinct_answers([other for other in ranking if other.score >= least], catalog)
+    if len(choices) > 1:
+        return _offer(choices, ranking, "Several entries fit, and none has a clear lead.")
+    if is_sure:
+        return Verdict(reading, ranking, 1, "The best entry is likely, and no other is close.")
+    if len(choices := _distinct_answers(ranking, catalog)[:2]) > 1:
+        return _offer(choices, ranking, "The best entry is too doubtful to send unasked.")
+    return Verdict(reading, ranking, 0, "The only entry is too doubtful to send.")
 
 
 def decide_between_parts(

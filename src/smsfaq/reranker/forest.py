@@ -34,11 +34,12 @@ class Forest:
         sums: Floats = np.add.reduce(self.leaves.take(leaves), axis=1)
         return sums
 
-    def __add__(self, other: Self) -> Self:
+    def averaged_with(self, other: Self) -> Self:
+        """Return the forest whose output is the mean of the two."""
         return type(self)(
             np.vstack([self.features, other.features]),
             np.vstack([self.thresholds, other.thresholds]),
-            np.vstack([self.leaves, other.leaves]),
+            np.vstack([self.leaves, other.leaves]) / 2,
         )
 
     def to_json(self) -> dict[str, Any]:

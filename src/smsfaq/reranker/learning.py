@@ -16,10 +16,8 @@ from smsfaq.reranker.model import Reranker
 
 Bools = NDArray[np.bool_]
 
-WRONG_ANSWER_COST = 1.25
-"""What a wrong answer loses, where a right one gains 1 and a rejection nothing."""
-
 _THRESHOLDS = np.linspace(0.05, 0.99, 95)
+_WRONG_ENTRY_COST = 0.5
 _THRESHOLD_PULL = 300.0
 _BLOCK = 256
 
@@ -63,15 +61,13 @@ class Lessons:
         return losses
 
 
-def grow_forest(
-    lessons: Lessons, features: Sequence[str], trees: int, start: Floats | None = None
-) -> Forest:
-    """Boost trees, on top of the logits in `start` if given. More likeness never lowers a score."""
+def grow_forest(lessons: Lessons, features: Sequence[str], trees: int) -> Forest:
+    """Boost trees in which more likeness never lowers a score."""
     settings = {
         "objective": "binary",
-        "learning_rate": 0.08 if start is None else 0.05,
+        "learning_rate": 0.08,
         "max_depth": DEPTH,
-        "min_data_in_leaf": 60 if start is None else 25,
+        "min_data_in_leaf": int(np.clip(len(lessons.is_answerable) // 40, 10, 60)),
         "feature_fraction": 0.25,
         "lambda_l2": 10,
         "max_bin": 63,
@@ -81,7 +77,7 @@ def grow_forest(
         "num_threads": 1,
         "verbose": -1,
     }
-    data = lightgbm.Dataset(lessons.table, lessons.is_right, init_score=start)
+    data = lightgbm.Dataset(lessons.table, lessons.is_right)
     return Forest.from_lightgbm(lightgbm.train(settings, data, trees).dump_model()["tree_info"])
 
 
@@ -100,10 +96,13 @@ def calibrate(reranker: Reranker, lessons: Lessons, logits: Floats) -> Reranker:
 
 
 def best_threshold(scores: Floats, is_right: Bools, is_answerable: Bools, default: float) -> float:
-    """Return the threshold that gains most, staying near `default` unless the labels insist."""
+    """Return the threshold that gains most, staying near `default` unless the labels insist.
+
+    A right entry gains 1, and accepting a message that has no answer loses at least as much.
+    """
     # People label answerable messages more readily than the rest, which count up to double.
     scarcity = np.clip(is_answerable.sum() / max((~is_answerable).sum(), 1), 1, 2)
-    costs = WRONG_ANSWER_COST * np.where(is_answerable, 1, scarcity)
+    costs = np.where(is_answerable, _WRONG_ENTRY_COST, scarcity)
     gains = (scores >= _THRESHOLDS[:, None]) @ np.where(is_right, 1, -costs)
     pull = _THRESHOLD_PULL * (_THRESHOLDS - default) ** 2
     return round(float(_THRESHOLDS[np.argmax(gains - pull)]), 2)

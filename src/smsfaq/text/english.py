@@ -120,6 +120,11 @@ def everyday_phrases() -> list[list[str]]:
     return [line.split() for line in _data_lines("phrases.txt")]
 
 
+def synonyms() -> list[list[str]]:
+    """Return groups of words that often stand for each other."""
+    return [line.split() for line in _data_lines("synonyms.txt")]
+
+
 def _data_lines(name: str) -> list[str]:
     lines = (files("smsfaq.text") / "data" / name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line and not line.startswith("#")]

@@ -40,6 +40,16 @@ class Language:
         """Each known word's share of running text, the commonest first."""
         return word_frequencies(self.code, "best")
 
+    @cached_property
+    def synonyms(self) -> dict[str, list[str]]:
+        """For a stem, the stems that often stand for it."""
+        table: dict[str, list[str]] = {}
+        for words in english.synonyms() if self.is_english else []:
+            stems = [self.stems(word)[0] for word in words]
+            for stem in stems:
+                table.setdefault(stem, []).extend(other for other in stems if other != stem)
+        return table
+
     def stems(self, word: str) -> list[str]:
         """Return the index terms of a word: `didn't` has two, and so has `500mg`."""
         words = english.spell_out(word) if self.is_english else (word,)

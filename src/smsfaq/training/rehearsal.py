@@ -68,8 +68,7 @@ def rehearse(
     examples = [replace(label, text=text) for label, text in worded]
     numbers = [*range(len(examples)), *_to_withhold(examples)]
     asked = [(worded[number][0], at >= len(examples)) for at, number in enumerate(numbers)]
-    # Copies of one message share a fold, or each would vouch for the other.
-    folds = np.array([zlib.crc32(examples[number].text.encode()) % _FOLDS for number in numbers])
+    folds = _folds(examples, len(contents.entries))[numbers]
 
     plain = list(track(in_batches(partial(_lessons, pipeline), asked), len(asked), "Asking"))
     with_examples: dict[int, _Lesson] = {}
@@ -82,6 +81,21 @@ def rehearse(
         with_examples.update(zip(held_out, lessons, strict=True))
     in_order = [with_examples[at] for at in range(len(asked))]
     return Rehearsal(examples, folds, Lessons.collect(plain), Lessons.collect(in_order))
+
+
+def _folds(examples: Sequence[LabelledMessage], entries: int) -> Ints:
+    """Keep together the copies of a message and, for some entries, all their messages.
+
+    Later messages may be about an entry that has no labels. As large a share of the labelled
+    entries as have none in the FAQ is therefore tried with no example of its own.
+    """
+    labelled = len({match for example in examples for match in example.matches}) / entries
+    folds = []
+    for example in examples:
+        entry = zlib.crc32(min(example.matches, default="").encode())
+        is_together = bool(example.matches) and entry / 2**32 > labelled
+        folds.append((entry if is_together else zlib.crc32(example.text.encode())) % _FOLDS)
+    return np.array(folds)
 
 
 def _to_withhold(examples: Sequence[LabelledMessage]) -> list[int]:

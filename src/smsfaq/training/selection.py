@@ -20,7 +20,8 @@ from smsfaq.training.report import Figures, TrainingReport
 Method = Literal["kept", "recalibrated", "refitted"]
 
 _FEWEST_TO_FIT = {"kept": 0, "recalibrated": 40, "refitted": 150}
-_EXTRA_TREES = 60
+_TREES = 100
+_PLAIN_MATCH = 0.97
 _LEAST_ANSWERABLE = 0.15
 
 
@@ -93,9 +94,16 @@ def _fit(method: Method, shipped: Reranker, lessons: Lessons) -> Reranker:
     logits = lessons.logits(shipped.forest)
     if method == "recalibrated":
         return learning.calibrate(shipped, lessons, logits)
-    extra = learning.grow_forest(lessons, shipped.features, _EXTRA_TREES, logits)
-    refitted = replace(shipped, forest=shipped.forest + extra)
-    return learning.calibrate(refitted, lessons, logits + lessons.logits(extra))
+    # Labels have mistakes. Those that no model could meet, or that the shipped one all but
+    # rules out, would teach the trees to distrust plain matches.
+    is_plain_match = shipped.probabilities(lessons.spans.maxima(logits)) > _PLAIN_MATCH
+    has_right = lessons.is_right[lessons.leaders(lessons.is_right.astype(np.float32))]
+    is_credible = np.where(lessons.is_answerable, has_right, ~is_plain_match)
+    if not has_right.any():
+        return shipped
+    own = learning.grow_forest(lessons.subset(is_credible.nonzero()[0]), shipped.features, _TREES)
+    refitted = replace(shipped, forest=shipped.forest.averaged_with(own))
+    return learning.calibrate(refitted, lessons, lessons.logits(refitted.forest))
 
 
 def _cross_validate(method: Method, shipped: Reranker, lessons: Lessons, folds: Ints) -> Floats:

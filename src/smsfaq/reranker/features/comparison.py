@@ -13,6 +13,7 @@ from smsfaq.text.normalizer import Reading
 
 # A rival reading counts for more than its odds: that a candidate has the word is evidence too.
 _RIVAL_POWER = 0.3
+_SYNONYM = 0.75
 
 
 class Message:
@@ -61,7 +62,10 @@ class Message:
                 for rival in sorted(rivals, key=rivals.__getitem__)
                 for unit in look_up(rival)
             }
-            options += [others | {unit.number: 1.0} for unit in look_up(word)]
+            for unit in look_up(word):
+                synonyms = self.language.synonyms.get(unit.name, ())
+                alike = {self.known.numbers.get(synonym, -1): _SYNONYM for synonym in synonyms}
+                options.append(others | alike | {unit.number: 1.0})
         for own in options:
             own.pop(-1, None)
         return options
