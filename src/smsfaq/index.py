@@ -16,7 +16,7 @@ from smsfaq.errors import InputError, StoreError
 from smsfaq.eval.metrics import Evaluation, evaluate
 from smsfaq.indexing.build import next_contents
 from smsfaq.indexing.checks import Changes, Findings, check_faq, compare
-from smsfaq.indexing.contents import Contents
+from smsfaq.indexing.contents import Contents, Training
 from smsfaq.indexing.locations import open_store
 from smsfaq.indexing.readers import ReadOptions, read_faq, read_messages, read_terms
 from smsfaq.indexing.readers.options import DEFAULT_OPTIONS
@@ -27,6 +27,7 @@ from smsfaq.progress import track
 from smsfaq.snapshot import IndexInfo, Snapshot
 from smsfaq.text.tokens import require_short, tokenize
 from smsfaq.training.report import TrainingReport
+from smsfaq.training.upkeep import follow_edit
 
 Location = str | os.PathLike[str]
 Labels = Location | Iterable[LabelledMessage]
@@ -80,11 +81,12 @@ class Index:
         store = open_store(location)
         replacing, previous = _previous_version(store)
         contents = next_contents(previous, entries, language, encoder, _terms(terms, options))
-        if previous and contents.training and not contents.is_analysed_like(previous):
-            _log.info("The language or the encoder changed, so the stored labels are used again.")
-            contents, _ = _trained(contents, contents.training.labels, contents.training.most_wrong)
-        snapshot = Snapshot.publish(store, contents, replacing)
         changes = compare(previous.entries if previous else (), entries)
+        if previous is not None:
+            contents = follow_edit(contents, previous.entries, changes)
+            if contents.training and not contents.is_analysed_like(previous):
+                contents = _trained_again(contents, contents.training)
+        snapshot = Snapshot.publish(store, contents, replacing)
         return cls(
             snapshot, BuildReport(changes, contents.vectors.encoded, check_faq(snapshot.catalog))
         )
@@ -120,6 +122,7 @@ class Index:
             raise InputError("The share of wrong answers must lie between 0% and 100%.")
         snapshot = self._look(wait=True)
         messages = self.labelled(labels, options)
+        _warn_of_conflicts(messages)
         if (earlier := snapshot.contents.training) and not fresh:
             relabelled = {tuple(tokenize(message.text)) for message in messages}
             kept = [m for m in earlier.labels if tuple(tokenize(m.text)) not in relabelled]
@@ -157,7 +160,8 @@ class Index:
         named = {match for message in messages for match in message.matches}
         if unknown := sorted(named - self.entries.keys()):
             _log.warning(
-                "%d of the ids in the labels name no entry, such as '%s'. They count as misses.",
+                "%d of the ids in the labels name no entry, such as '%s'. "
+                "They count as misses in `eval`, and are not trained on.",
                 len(unknown),
                 unknown[0],
             )
@@ -224,6 +228,16 @@ def _terms(
     return {short: [one] if isinstance(one, str) else list(one) for short, one in terms.items()}
 
 
+def _warn_of_conflicts(messages: Sequence[LabelledMessage]) -> None:
+    last = {message.text.casefold(): message.matches for message in messages}
+    if overruled := [m.id for m in messages if m.matches != last[m.text.casefold()]]:
+        _log.warning(
+            "%d messages, such as '%s', come again with another label. The last one holds.",
+            len(overruled),
+            overruled[0],
+        )
+
+
 def _trained(
     contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
 ) -> tuple[Contents, TrainingReport]:
@@ -231,3 +245,12 @@ def _trained(
 
     training, report = train(contents, labels, most_wrong)
     return replace(contents, training=training), report
+
+
+def _trained_again(contents: Contents, training: Training) -> Contents:
+    _log.info("The language or the encoder changed, so the stored labels are used again.")
+    try:
+        return _trained(contents, training.labels, training.most_wrong)[0]
+    except InputError:
+        _log.warning("The stored goal for wrong answers is no longer met. Set it again in `train`.")
+        return _trained(contents, training.labels, None)[0]

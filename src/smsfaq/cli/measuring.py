@@ -1,5 +1,6 @@
 """`smsfaq train` and `smsfaq eval`."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -82,6 +83,8 @@ def evaluate(
     from smsfaq.indexing.readers import read_messages
 
     _require_apart([queries_file, score_run, run, report])
+    _require_replaceable(run, rb"[^\n]*,(NULL|[01]\.\d{6})\n", "a run file that smsfaq wrote")
+    _require_replaceable(report, rb"\s*<!doctype html>", "a report")
     options = smsfaq.ReadOptions(
         encoding, None, None, id_column, None, text_column, matches_column, sheet
     )
@@ -124,6 +127,13 @@ def _require_apart(paths: list[Path | None]) -> None:
         raise InputError(
             "One file is named twice and would be overwritten. Give each its own name."
         )
+
+
+def _require_replaceable(path: Path | None, opening: bytes, kind: str) -> None:
+    if path and path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            if not re.match(opening, file.read(10_000)):
+                raise InputError(f"{path} is not {kind}, so it is not overwritten. Name another.")
 
 
 def _describe(evaluation: "Evaluation") -> None:

@@ -133,8 +133,7 @@ class Catalog:
 
     def owners(self, reading: Reading) -> list[int] | None:
         """Return the entries known to answer this very message, or None if nothing is known."""
-        listed, typed = self.entries_by_tokens, reading.typed
-        return listed.get(typed) or self._labelled.get(typed, listed.get(reading.words))
+        return self.entries_by_tokens.get(reading.typed) or self._labelled.get(reading.typed)
 
     @cached_property
     def entries_by_tokens(self) -> dict[Tokens, list[int]]:

@@ -20,4 +20,4 @@ def open_store(location: str | os.PathLike[str] | None) -> Store:
     place = os.fspath(location or os.environ.get("SMSFAQ_INDEX") or DEFAULT_LOCATION)
     if _URL.match(place):
         return ClusterStore(Settings.read(place.strip()))
-    return FolderStore(Path(place).expanduser())
+    return FolderStore(Path(os.path.expanduser(place)))  # noqa: PTH111 (pathlib raises)

@@ -54,14 +54,17 @@ def decide(ranking: list[Ranked], threshold: float, catalog: Catalog) -> Verdict
     """Decide on a message that asks one question."""
     best, reading = ranking[0], ranking[0].evidence.reading
     if best.evidence.known is None:
-        words = reading.words
-        if not any(map(catalog.language.is_telling, words)):
+        words = catalog.language.without_courtesies(reading.words)
+        is_same = best.feature("stems.mutual_coverage") > 0.95
+        if not is_same and not any(map(catalog.language.is_telling, words)):
             return Verdict(reading, ranking, 0, "The message has no telling word.")
         if len(words) <= _MOST_KEYWORDS and (about := _entries_about_keywords(ranking, catalog)):
             return _offer(about, ranking, "The message is a keyword that several entries have.")
     if best.score < threshold:
         return Verdict(reading, ranking, 0, "No entry reaches the threshold.")
-    is_sure = best.score >= SURE
+    is_sure = best.score == 1 or (
+        best.score >= SURE and not best.evidence.is_one_word_off(best.place)
+    )
     least = best.score - _CLEAR_LEAD if is_sure else min(best.score, _LEAST_RIVAL)
     choices = _distinct_answers([other for other in ranking if other.score >= least], catalog)
     if len(choices) > 1:

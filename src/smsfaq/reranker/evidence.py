@@ -21,6 +21,8 @@ CONTEXT = "context."
 """Starts the names of features that describe the situation and favour no entry."""
 
 _CLOSEST_WORDINGS = 3
+_RARE = 0.6
+_SLIGHT = 0.35
 _WORDING_MEASURES = (
     overlap.message_coverage,
     overlap.text_coverage,
@@ -32,6 +34,7 @@ _WORDING_MEASURES = (
     clashes.negation,
     clashes.question_word,
     clashes.opposites,
+    clashes.direction,
 )
 _ENTRY_MEASURES = (overlap.message_coverage, overlap.message_gap)
 
@@ -58,12 +61,31 @@ class Evidence:
     def contradicted(self) -> Ints:
         """Return the places of the entries that ask the same but for a number or an opposite."""
         features = self.features
-        clashing = (features["stems.numbers"] + features["stems.opposites"]).nonzero()[0]
+        labels = features["stems.numbers"]
+        clashing = (labels + features["stems.opposites"] + features["stems.direction"]).nonzero()[0]
         if not len(clashing):
             return clashing
         # An entry with many wordings has numbers in them only as examples.
         is_specific = features[CONTEXT + "wordings"][clashing] <= _CLOSEST_WORDINGS
-        return clashing[is_specific & (features["stems.mutual_coverage"][clashing] > 0.4)]
+        is_alike = features["stems.mutual_coverage"][clashing] > 0.4
+        return clashing[is_specific & (is_alike | (self.other_gaps()[clashing] < _SLIGHT))]
+
+    def other_gaps(self) -> Floats:
+        """Return the weight of the message that each entry lacks, its rarest such word aside."""
+        features = self.features
+        lacking = features[CONTEXT + "message_weight"] * (1 - features["stems.message_coverage"])
+        return lacking + features["stems.message_gap"]
+
+    def is_one_word_off(self, place: int) -> bool:
+        """Tell whether an entry asks the same but for a swapped rare word, or a negation."""
+        features = self.features
+        if features[CONTEXT + "wordings"][place] > _CLOSEST_WORDINGS:
+            return False
+        is_swapped = features["stems.substitution"][place] < -_RARE
+        is_negated = (
+            features["stems.negation"][place] and features["stems.text_coverage"][place] > 0.6
+        )
+        return bool(is_swapped or is_negated) and self.other_gaps()[place] < _SLIGHT
 
     def table(self, names: Sequence[str]) -> Floats:
         """Return a row for each entry and a column for each name. Margins must come last."""
@@ -116,8 +138,9 @@ def gather_evidence(candidates: Candidates, catalog: Catalog) -> Evidence:
     _add_words(features, reading, catalog, entries, rows, spans)
 
     known = catalog.owners(reading)
-    if known is not None:
-        known = [place for place, entry in enumerate(entries.tolist()) if entry in known]
+    if known:
+        # None of them is a candidate if they all lie outside the domain that was asked.
+        known = [place for place, entry in enumerate(entries.tolist()) if entry in known] or None
     return Evidence(reading, entries, shown, known, catalog.twins[entries], features)
 
 

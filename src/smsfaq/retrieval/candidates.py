@@ -51,7 +51,7 @@ def retrieve(
 
 def _essence(reading: Reading, language: Language) -> str:
     """Return the text to encode: greetings and thanks would only blur its vector."""
-    words = [word for word in reading.words if word not in language.courtesies]
+    words = language.without_courtesies(reading.words)
     return join_words(words if any(map(language.is_telling, words)) else reading.words)
 
 

@@ -31,7 +31,11 @@ def reread(reading: Reading, entry: int, catalog: Catalog) -> Reading:
             continue
         fitting = {w: o for w, o in alternatives[at].items() if o > _LEAST_ODDS and is_in_entry(w)}
         if is_close and not fitting and _is_doubtful(token, words[at], language):
-            fitting = {word: -len(word) for word in own if _is_typed_for(token, word)}
+            fitting = {
+                word: -len(word)
+                for word in own
+                if _is_typed_for(token, word) and language.may_be_slip_for(token, word)
+            }
         if options := [w for w in sorted(fitting) if w not in words and language.is_telling(w)]:
             best = max(options, key=fitting.__getitem__)
             rivals = {word: odds for word, odds in alternatives[at].items() if word != best}

@@ -17,7 +17,7 @@ from smsfaq.snapshot import Snapshot
 
 _MOST_MESSAGES = 10_000
 _SUGGESTIONS = 3
-_LEAST_SUGGESTED_SCORE = 0.01
+_LEAST_SUGGESTED_SCORE = 0.05
 
 
 @dataclass(frozen=True, slots=True)

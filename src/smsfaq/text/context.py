@@ -11,6 +11,7 @@ from smsfaq.text.language import Language
 EDGE = ""
 """Stands before the first word of a text."""
 
+_LETTERS = ("b", "c", "d", "e", "k")
 _NUMBER = "0"
 _ONE_NUMBER = 0.3
 _MOST_FAQ_WEIGHT = 0.6
@@ -33,6 +34,10 @@ class Context:
         stream = [word for text in chain(texts, phrases) for word in (EDGE, *text)]
         stream = [_NUMBER if word.isdigit() else word for word in stream]
         self.pairs = Counter(pairwise(stream))
+        # After `vitamin b`, `vitamin c` is not `vitamin see`.
+        lettered = {w for w, letter in self.pairs if letter in _LETTERS and w in self.counts}
+        named = sorted(word for word in lettered if language.information(word) > 0.5)
+        self.pairs.update((word, letter) for word in named for letter in _LETTERS)
         followers = Counter(first for first, _ in self.pairs)
         self._smoothing = {
             word: (back_off := _BACK_OFF * (followers[word] + 2), uses + back_off)

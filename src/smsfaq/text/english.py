@@ -12,6 +12,9 @@ AUXILIARIES = frozenset(
 )
 CONJUNCTIONS = frozenset(["and", "also", "plus"])
 COURTESIES = frozenset("hi hello hey dear sir madam please kindly thanks ok okay regards".split())
+COURTESY_PHRASES = re.compile(
+    rf"(?<!\S)(?:good (?:morning|afternoon|evening|night)|thank you|{'|'.join(sorted(COURTESIES))})(?!\S)"
+)
 FUNCTION_WORDS = (
     QUESTION_WORDS
     | AUXILIARIES
@@ -27,6 +30,11 @@ FILLERS = frozenset("a an the is are am do does what which i my of please".split
 """Words whose presence leaves a question the same."""
 
 OPPOSITE_PREFIXES = ("de", "dis", "un", "in", "non")
+OPPOSED_PREFIXES = (("hypo", "hyper"), ("pre", "post"), ("emi", "immi"))
+CALENDAR = frozenset(
+    "monday tuesday wednesday thursday friday saturday sunday january february march april june "
+    "july august september october november december".split()
+)
 OPPOSITES = [
     pair.split("/")
     for pair in (
@@ -35,7 +43,8 @@ OPPOSITES = [
         "import/export upload/download incoming/outgoing first/last largest/smallest "
         "highest/lowest longest/shortest oldest/youngest early/late prepaid/postpaid "
         "credit/debit domestic/international male/female adult/child arrival/departure "
-        "join/leave inside/outside positive/negative login/logout accept/reject"
+        "join/leave over/under above/below </> inside/outside positive/negative login/logout "
+        "accept/reject"
     ).split()
 ]
 

@@ -3,8 +3,10 @@
 import math
 import re
 import threading
+from collections.abc import Sequence
 from functools import cache, cached_property
 
+import langcodes
 import Stemmer
 import wordfreq
 
@@ -27,7 +29,6 @@ class Language:
     def __init__(self, code: str) -> None:
         self.code = code
         self.is_english = code == "en"
-        self.courtesies = english.COURTESIES if self.is_english else frozenset()
         self.fillers = english.FILLERS if self.is_english else frozenset()
         self._stemmer_lock = threading.Lock()
         try:
@@ -70,6 +71,21 @@ class Language:
         left, right = max(splits, key=lambda pair: known.get(pair[0], 0) * known.get(pair[1], 0))
         return (left, right) if known.get(left, 0) * known.get(right, 0) > _COMPOUND else (word,)
 
+    def may_be_slip_for(self, token: str, word: str) -> bool:
+        """Tell a misspelling from a long word that only looks like another, as `emigration` does.
+
+        Frequency lists hold both, but a misspelling is far rarer than the word that was meant.
+        """
+        frequency = self.frequencies.get(token, 0.0)
+        is_listed = len(token) > 7 and frequency > 1e-7
+        return not is_listed or self.frequencies.get(word, 0.0) > 30 * frequency
+
+    def without_courtesies(self, words: Sequence[str]) -> list[str]:
+        """Leave out greetings and thanks."""
+        if not self.is_english:
+            return list(words)
+        return english.COURTESY_PHRASES.sub("", " ".join(words)).split()
+
     def is_telling(self, word: str) -> bool:
         """Tell words that say what a message is about from the frame of a question."""
         if self.is_english:
@@ -93,7 +109,7 @@ def load_language(code: str) -> Language:
     match = _CODE.fullmatch(code.lower())
     if match is None:
         raise InputError(f"'{code}' is not a language code. Use one such as en, hi, es or sw.")
-    return _shared_language(match[1])
+    return _shared_language(langcodes.Language.get(match[1]).language or match[1])
 
 
 def word_frequencies(code: str, size: str) -> dict[str, float]:

@@ -158,7 +158,7 @@ class Lexicon:
         for word, cost in self._speller.words_for(token).items():
             # Nor do they cut a rare word to three letters, unless the subject makes it clear.
             is_obscure = word not in self._context.counts and frequencies.get(word, 0) < _EVERYDAY
-            if word != token:
+            if word != token and self._language.may_be_slip_for(token, word):
                 cost += doubt + _OBSCURE * (is_obscure and len(token) <= 3)
                 yield self.option([word], cost, is_guess=True)
         for phrase in self._initials.get(token, ()):

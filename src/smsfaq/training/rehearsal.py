@@ -64,7 +64,9 @@ def rehearse(
     pipeline = pipeline_with([])
     worded = [(label, text) for label in labels if (text := pipeline.normalize(label.text).text)]
     if not worded:
-        raise InputError("None of the labelled messages has any words. Check the text column.")
+        raise InputError(
+            "No labelled message has both words and a usable label. Check the columns and the ids."
+        )
     examples = [replace(label, text=text) for label, text in worded]
     numbers = [*range(len(examples)), *_to_withhold(examples)]
     asked = [(worded[number][0], at >= len(examples)) for at, number in enumerate(numbers)]

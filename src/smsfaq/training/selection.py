@@ -54,7 +54,9 @@ def train(
 ) -> tuple[Training, TrainingReport]:
     """Start from the shipped model, and try ever richer uses of the labels."""
     shipped = shipped_reranker(has_encoder=contents.encoder != NO_ENCODER)
-    rehearsal = rehearse(contents, labels, shipped)
+    ids = {entry.id for entry in contents.entries}
+    usable = [m for m in labels if not m.matches or not ids.isdisjoint(m.matches)]
+    rehearsal = rehearse(contents, usable, shipped)
     examples, folds = rehearsal.examples, rehearsal.folds
     lessons = {False: rehearsal.plain, True: rehearsal.with_examples}
     trials = [

@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import regex
 
 from smsfaq.indexing.fields import Field
 from smsfaq.indexing.ragged import Floats, Ints
@@ -13,17 +14,23 @@ from smsfaq.text.language import Language
 
 # A text's marks are bits: one for a negation, and one for each question word.
 _NEGATION = 1
+_CODE = regex.compile(r"[bcdek]|[a-z]{1,2}[+#-]+|\p{Sc}")
 _marks_by_field: WeakKeyDictionary[Field, Ints] = WeakKeyDictionary()
 
 
 def numbers(c: Comparison) -> Floats:
-    """Each side has a number that the other lacks."""
-    slots = [slot for slot, unit in enumerate(c.message.units) if unit[0].isdigit()]
+    """Each side has a number, code, day or month that the other lacks."""
+    calendar = _calendar(c.message.language)
+
+    def is_label(unit: str) -> bool:
+        return unit[0].isdigit() or unit in calendar or _CODE.fullmatch(unit) is not None
+
+    slots = [slot for slot, unit in enumerate(c.message.units) if is_label(unit)]
     if not slots:
         return _none(c)
     names = c.field.units.names
-    is_number = np.array([names[unit][0].isdigit() for unit in c.text_units.tolist()])
-    lacking = c.message_gaps[slots].max(axis=0) * c.spans.maxima(c.text_gaps * is_number)
+    labels = np.array([is_label(names[unit]) for unit in c.text_units.tolist()])
+    lacking = c.message_gaps[slots].max(axis=0) * c.spans.maxima(c.text_gaps * labels)
     clash: Floats = -np.sign(lacking)
     return clash
 
@@ -52,6 +59,18 @@ def opposites(c: Comparison) -> Floats:
                 has_it = np.logical_or.reduceat(c.text_units == known[opposite], c.spans.starts)
                 # With one negation more, as in `cannot read` and `unreadable`, the two agree.
                 clash[has_it & (c.message_gaps[slot] > 0) & (negation(c) == 0)] = -1
+    return clash
+
+
+def direction(c: Comparison) -> Floats:
+    """The message goes from one thing to another, and the text the other way."""
+    clash, units, weights = _none(c), c.message.units, c.message.weights
+    for at in range(1, len(units) - 1):
+        if units[at] == "to" and min(weights[at - 1], weights[at + 1]) > 0.35:
+            reverse = f" {units[at + 1]} to {units[at - 1]} "
+            same = f" {units[at - 1]} to {units[at + 1]} "
+            texts = (f" {' '.join(text)} " for text in c.texts)
+            clash[[reverse in text and same not in text for text in texts]] = -1
     return clash
 
 
@@ -86,7 +105,15 @@ def _opposites_of(stem: str, language: Language) -> list[str]:
     ]
     prefixed = [prefix + stem for prefix in english.OPPOSITE_PREFIXES if len(stem) > 3]
     bare = [stem.removeprefix(prefix) for prefix in english.OPPOSITE_PREFIXES]
+    for pair in english.OPPOSED_PREFIXES:
+        for one, other in (pair, pair[::-1]):
+            prefixed += [other + stem.removeprefix(one)] * stem.startswith(one)
     return listed + prefixed + [rest for rest in bare if 3 < len(rest) < len(stem)]
+
+
+@cache
+def _calendar(language: Language) -> frozenset[str]:
+    return frozenset(language.stems(word)[0] for word in english.CALENDAR if language.is_english)
 
 
 @cache

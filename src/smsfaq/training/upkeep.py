@@ -1,0 +1,78 @@
+"""Keep stored labels true when the FAQ is edited."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from smsfaq.indexing.bm25 import Bm25
+from smsfaq.indexing.checks import Changes
+from smsfaq.indexing.contents import Contents
+from smsfaq.indexing.encoder import load_encoder
+from smsfaq.indexing.records import Entry, LabelledMessage
+from smsfaq.pipeline import Pipeline
+from smsfaq.reranker.model import shipped_reranker
+
+_REWORDED = 80
+
+_log = logging.getLogger(__name__)
+
+
+def follow_edit(contents: Contents, before: Sequence[Entry], changes: Changes) -> Contents:
+    """Move labels with their entries, and drop the "no answer" labels that now have one."""
+    training = contents.training
+    if training is None or not (changes.added or changes.changed or changes.removed):
+        return contents
+    named = {match for label in training.labels for match in label.matches}
+    new_ids = _new_ids([entry for entry in before if entry.id in named], contents.entries)
+    unanswered = [m.text for m in (*training.labels, *training.examples) if not m.matches]
+    answered = _answered_by({*changes.added, *changes.changed}, unanswered, contents)
+
+    def updated(messages: Sequence[LabelledMessage]) -> list[LabelledMessage]:
+        return [
+            replace(message, matches=tuple(new_ids.get(id, id) for id in message.matches))
+            for message in messages
+            if message.matches or message.text not in answered
+        ]
+
+    labels, ids = updated(training.labels), {entry.id for entry in contents.entries}
+    if dropped := len(training.labels) - len(labels):
+        _log.warning("Dropped %d 'no answer' labels, since the FAQ now answers them.", dropped)
+    if idle := sum(bool(label.matches) and ids.isdisjoint(label.matches) for label in labels):
+        _log.warning("%d labels are about entries that are gone. They are kept, but unused.", idle)
+    training = replace(training, labels=labels, examples=updated(training.examples))
+    return replace(contents, training=training)
+
+
+def _new_ids(before: Sequence[Entry], after: Sequence[Entry]) -> dict[str, str]:
+    """Ids get renamed and used again, so an entry is known by its wordings or its answer."""
+    by_id = {entry.id: entry for entry in after}
+    by_wording = {wording: entry.id for entry in after for wording in entry.wordings}
+    new_ids = {}
+    for old in before:
+        moved = [by_wording[wording] for wording in old.wordings if wording in by_wording]
+        now = by_id.get(old.id)
+        if now and not set(now.wordings).isdisjoint(old.wordings):
+            continue
+        if moved:
+            new_ids[old.id] = moved[0]
+        elif now and not _is_reworded(old, now):
+            new_ids[old.id] = f"{old.id} (replaced)"
+    return new_ids
+
+
+def _is_reworded(old: Entry, new: Entry) -> bool:
+    has_same_answer = bool(old.answer) and old.answer == new.answer
+    return has_same_answer or fuzz.ratio(old.wordings[0], new.wordings[0]) >= _REWORDED
+
+
+def _answered_by(ids: set[str], texts: list[str], contents: Contents) -> set[str]:
+    """Return the texts that an untrained index would match with one of the entries."""
+    if not ids or not texts:
+        return set()
+    catalog, encoder = contents.catalog([]), load_encoder(contents.encoder)
+    pipeline = Pipeline(
+        catalog, Bm25(catalog), encoder, shipped_reranker(has_encoder=bool(encoder))
+    )
+    return {o.text for o in pipeline.answer(texts) if o.offered and o.matches[0].id in ids}
