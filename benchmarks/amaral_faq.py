@@ -43,7 +43,7 @@ class AmaralFaq:
             asked = np.zeros(len(known), np.bool_)
             asked[[known[u] for w in words for u in field.units.analyser(w) if u in known]] = True
             scores += field.bags.spans.sums(weights * asked[field.bags.units])
-        rows = best_rows(scores, CANDIDATES).tolist()
+        rows = best_rows(scores + 1, CANDIDATES).tolist()
         features = self._extractor.compare(" ".join(words), [self._wordings[row] for row in rows])
         return [self._ids[row] for row in rows], features
 

@@ -1,0 +1,1 @@
+"""Benchmarks. Each takes the folder of data sets as an argument."""

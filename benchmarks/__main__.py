@@ -1,0 +1,31 @@
+"""`python -m benchmarks DATA_FOLDER [PART...]` prints the tables of docs/benchmarks.md."""
+
+import logging
+from argparse import ArgumentParser
+from pathlib import Path
+
+from . import fire, first_day, scale, speed
+
+PARTS = {
+    "fire": fire.product,
+    "amaral": fire.amaral,
+    "peers": fire.peers,
+    "ablation": fire.ablation,
+    "selection": fire.selection,
+    "no-labels": first_day.no_labels,
+    "multilingual": first_day.multilingual,
+    "learning-curve": first_day.learning_curve,
+    "normalizer": first_day.normalizer,
+    "speed": speed.against_peer,
+    "growth": scale.growth,
+}
+
+parser = ArgumentParser(prog="python -m benchmarks")
+parser.add_argument("data", type=Path)
+parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default, all")
+arguments = parser.parse_args()
+if unknown := set(arguments.parts) - PARTS.keys():
+    parser.error(f"no such part: {', '.join(unknown)}")
+logging.getLogger("smsfaq").setLevel(logging.ERROR)
+for part in arguments.parts or PARTS:
+    PARTS[part](arguments.data)
