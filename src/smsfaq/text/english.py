@@ -12,9 +12,8 @@ AUXILIARIES = frozenset(
 )
 CONJUNCTIONS = frozenset(["and", "also", "plus"])
 COURTESIES = frozenset("hi hello hey dear sir madam please kindly thanks ok okay regards".split())
-COURTESY_PHRASES = re.compile(
-    rf"(?<!\S)(?:good (?:morning|afternoon|evening|night)|thank you|{'|'.join(sorted(COURTESIES))})(?!\S)"
-)
+_COURTESY = "|".join(["good (?:morning|afternoon|evening|night)", "thank you", *sorted(COURTESIES)])
+COURTESY_PHRASES = re.compile(rf"(?<!\S)(?:{_COURTESY})(?!\S)")
 FUNCTION_WORDS = (
     QUESTION_WORDS
     | AUXILIARIES

@@ -21,6 +21,7 @@ from smsfaq.reranker.learning import Bools, Lessons
 from smsfaq.reranker.model import Reranker
 
 _FOLDS = 5
+_SPARSE = 0.1
 _LEAST_UNANSWERABLE = 0.3
 
 _Question = tuple[LabelledMessage, bool]
@@ -86,18 +87,15 @@ def rehearse(
 
 
 def _folds(examples: Sequence[LabelledMessage], entries: int) -> Ints:
-    """Keep together the copies of a message and, for some entries, all their messages.
+    """Keep together the copies of a message, or each would vouch for the other.
 
-    Later messages may be about an entry that has no labels. As large a share of the labelled
-    entries as have none in the FAQ is therefore tried with no example of its own.
+    If the labels touch only a small part of the FAQ, most later messages will be about entries
+    that have none. All the messages of an entry then stay together, to try just that.
     """
-    labelled = len({match for example in examples for match in example.matches}) / entries
-    folds = []
-    for example in examples:
-        entry = zlib.crc32(min(example.matches, default="").encode())
-        is_together = bool(example.matches) and entry / 2**32 > labelled
-        folds.append((entry if is_together else zlib.crc32(example.text.encode())) % _FOLDS)
-    return np.array(folds)
+    labelled = {match for example in examples for match in example.matches}
+    is_sparse = len(labelled) < _SPARSE * entries
+    keys = (min(e.matches) if is_sparse and e.matches else e.text for e in examples)
+    return np.array([zlib.crc32(key.encode()) % _FOLDS for key in keys])
 
 
 def _to_withhold(examples: Sequence[LabelledMessage]) -> list[int]:
