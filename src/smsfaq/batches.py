@@ -11,9 +11,9 @@ from smsfaq.indexing.encoder import THREADS
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_BATCH = 24
+_BATCH = 8
 # Beyond a few threads the Python share of the work is the limit.
-_WORKERS = min(THREADS, 4)
+_WORKERS = min(THREADS, 3) + 1
 
 
 def in_batches(

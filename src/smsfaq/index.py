@@ -28,6 +28,7 @@ from smsfaq.snapshot import IndexInfo, Snapshot
 from smsfaq.text.tokens import require_short, tokenize
 from smsfaq.training.report import TrainingReport
 from smsfaq.training.upkeep import follow_edit
+from smsfaq.turns import taking_turn
 
 Location = str | os.PathLike[str]
 Labels = Location | Iterable[LabelledMessage]
@@ -202,7 +203,9 @@ class Index:
         while True:
             with suppress(VersionChangedError):
                 snapshot = self.current()
-                return snapshot.pipeline.answer(texts, snapshot.domain(domain), explained=explain)
+                pipeline, own_domain = snapshot.pipeline, snapshot.domain(domain)
+                with taking_turn():
+                    return pipeline.answer(texts, own_domain, explained=explain)
             with suppress(VersionChangedError):
                 if self._look(wait=True) is snapshot:
                     raise StoreError(f"The index at {snapshot.store.location} cannot be searched.")

@@ -16,6 +16,7 @@ from smsfaq.retrieval.rereading import reread
 from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Reading
 from smsfaq.text.tokens import join_words
+from smsfaq.turns import yielding_turn
 
 _BY_BM25 = 10
 _BY_VECTOR = 6
@@ -44,7 +45,11 @@ def retrieve(
     for reading, hits in zip(readings, searcher.search(queries, _BY_BM25), strict=True):
         if hits:
             reading = reread(reading, hits[0], catalog)
-        vector = None if encoder is None else encoder.encode(_essence(reading, catalog.language))
+        vector = None
+        if encoder is not None:
+            text = _essence(reading, catalog.language)
+            with yielding_turn():
+                vector = encoder.encode(text)
         found.append(Candidates(reading, vector, _pool(reading, vector, hits, catalog, domain)))
     return found
 

@@ -10,6 +10,7 @@ from smsfaq.indexing.cluster.alias import Alias
 from smsfaq.indexing.cluster.client import Connection, Json
 from smsfaq.indexing.cluster.layout import LONGEST_UNIT, domain_key, fingerprint
 from smsfaq.indexing.store import Query
+from smsfaq.turns import yielding_turn
 
 _log = logging.getLogger(__name__)
 
@@ -29,7 +30,8 @@ class ClusterSearcher:
             if self._stand_in is not None:
                 return self._stand_in.search(queries, limit)
             bodies = [self._body(query, limit) for query in queries]
-            found = self._connection.search_many(self._index, bodies, "sort")
+            with yielding_turn():
+                found = self._connection.search_many(self._index, bodies, "sort")
         return [[hit["sort"][1] for hit in hits] for hits in found]
 
     @cached_property
