@@ -19,6 +19,7 @@ from smsfaq.pairs.extractor import Extractor
 from smsfaq.pairs.feature_sets import AMARAL
 from smsfaq.pairs.resources import Resources
 from smsfaq.pairs.selection import cross_validated, forward
+from smsfaq.reranker.model import shipped_reranker
 from smsfaq.text.normalizer import Reading
 
 from .amaral_faq import rank_like_amaral
@@ -66,16 +67,14 @@ def ablation(data: Path) -> None:
     candidates = "smsfaq.retrieval.candidates"
     unchanged = patch("smsfaq.text.normalizer.Normalizer.read", lambda _, t: Reading.literal(t))
     no_hits = patch("smsfaq.indexing.bm25.Bm25.search", lambda _, asked, __: [[] for _ in asked])
-    by_closeness = patch(
-        "smsfaq.reranker.model.Reranker.scores",
-        lambda _, evidence: evidence.features["closeness.best"].clip(0, 2) / 2,
-    )
+    column = shipped_reranker(has_encoder=True).features.index("closeness.best")
+    by_closeness = patch("smsfaq.reranker.forest.Forest.predict", lambda _, t: 4 * t[:, column] - 4)
     stages: list[tuple[str, AbstractContextManager[object], str | None]] = [
         ("Normaliser", unchanged, None),
         ("Second reading", patch(f"{candidates}.reread", lambda reading, *_: reading), None),
         ("BM25", no_hits, None),
         ("Vector search", patch(f"{candidates}.best_rows", lambda s, _: s.nonzero()[0][:0]), None),
-        ("Reranker (mean of trigram and vector cosines)", by_closeness, None),
+        ("Reranker (sum of trigram and vector cosines)", by_closeness, None),
         ("Rejection", patch("smsfaq.training.selection._threshold", lambda *_: 0.0), None),
         ("Encoder", nullcontext(), "none"),
     ]

@@ -1,6 +1,7 @@
 """Lemmas, phonetic keys, clusters and the thesaurus."""
 
 import math
+import os
 import sys
 from types import SimpleNamespace
 
@@ -29,7 +30,8 @@ def english():
     try:
         _ = resources.wordnet
     except InputError:
-        pytest.skip("WordNet is not installed: set NLTK_DATA")
+        stop = pytest.fail if os.getenv("CI") else pytest.skip
+        stop("WordNet is not installed: set NLTK_DATA")
     return resources
 
 

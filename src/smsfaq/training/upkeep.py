@@ -68,11 +68,12 @@ def _is_reworded(old: Entry, new: Entry) -> bool:
 
 
 def _answered_by(ids: set[str], texts: list[str], contents: Contents) -> set[str]:
-    """Return the texts that an untrained index would match with one of the entries."""
+    """Return the texts that an untrained index would answer with one of the entries."""
     if not ids or not texts:
         return set()
     catalog, encoder = contents.catalog([]), load_encoder(contents.encoder)
     pipeline = Pipeline(
         catalog, Bm25(catalog), encoder, shipped_reranker(has_encoder=bool(encoder))
     )
-    return {o.text for o in pipeline.answer(texts) if o.offered and o.matches[0].id in ids}
+    answered = (outcome for outcome in pipeline.answer(texts) if outcome.decision == "answer")
+    return {outcome.text for outcome in answered if outcome.matches[0].id in ids}
