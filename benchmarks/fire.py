@@ -109,7 +109,7 @@ def selection(data: Path) -> None:
         return quality([0, *(column + 1 for column in columns)]) - 0.002 * len(columns)
 
     chosen = forward(with_reranker, len(AMARAL))
-    header("Amaral's features on top of the reranker", "Added", "Cross-validated Brier skill")
+    header("Amaral's features on top of the reranker", "Added", "Minus the Brier loss")
     row("None", quality([0]))
     for count, column in enumerate(chosen, 1):
         row(AMARAL[column], quality([0, *(c + 1 for c in chosen[:count])]))
