@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from smsfaq import Index
-from smsfaq.indexing.encoder import DEFAULT_ENCODER, THREADS, load_encoder
+from smsfaq.cores import CORES
+from smsfaq.indexing.encoders import DEFAULT_ENCODER, load_encoder
 from smsfaq.indexing.readers import read_faq, read_messages
 
 from .table import header, row
@@ -53,7 +54,7 @@ def against_peer(data: Path) -> None:
 
     from .peers import minilm, plain
 
-    torch.set_num_threads(THREADS)
+    torch.set_num_threads(CORES)
     faq = data / "fire/eng-faq.xml"
     wordings = [wording for entry in read_faq([faq]) for wording in entry.wordings]
     texts = [" ".join(m.text.split()) for m in read_messages(data / "fire/eng-test.xml")]
@@ -81,7 +82,7 @@ def against_peer(data: Path) -> None:
         systems: dict[str, Callable[[str], object]] = {
             "smsfaq": Index.open(folder).ask,
             "peer": peer,
-            "The ONNX encoder alone": lambda text: encoder.encode(plain(text)),
+            "The ONNX encoder alone": lambda text: encoder.encode([plain(text)]),
             "bm25s alone": lambda t: keywords.retrieve(
                 [plain(t).split()], k=5, show_progress=False
             ),

@@ -60,7 +60,7 @@ def draw_tasks(data: Path, seed: int) -> Iterator[Task]:
         Topic("contrast", f"contrast-{n}", [Intent(ways[0], ways[:1], ways) for ways in questions])
         for n, questions in enumerate(contrast_questions())
     ]
-    own = _own_topics()
+    own = own_topics()
     for topics, draws in [(clinc, 5), (banking, 6), (own, 4), (contrasts, 6)]:
         for topic in topics:
             for draw in range(draws):
@@ -175,7 +175,7 @@ def _banking(folder: Path) -> list[Topic]:
     return [Topic("banking", f"banking-{part}", intents[part::3]) for part in range(3)]
 
 
-def _own_topics() -> list[Topic]:
+def own_topics() -> list[Topic]:
     topics = []
     for path in sorted(_OWN_FAQS.glob("*.csv")):
         with path.open(encoding="utf-8", newline="") as file:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from smsfaq.batches import in_batches
+from smsfaq.cores import in_batches, taking_turn
 from smsfaq.errors import InputError, StoreError
 from smsfaq.eval.metrics import Evaluation, evaluate
 from smsfaq.indexing.build import next_contents
@@ -28,7 +28,6 @@ from smsfaq.snapshot import IndexInfo, Snapshot
 from smsfaq.text.tokens import require_short, tokenize
 from smsfaq.training.report import TrainingReport
 from smsfaq.training.upkeep import follow_edit
-from smsfaq.turns import taking_turn
 
 Location = str | os.PathLike[str]
 Labels = Location | Iterable[LabelledMessage]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from smsfaq.errors import InputError
 from smsfaq.explanation import explain
 from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.encoder import Encoder
+from smsfaq.indexing.encoders import Encoder
 from smsfaq.indexing.store import Searcher
 from smsfaq.outcome import Decision, Match, Outcome
 from smsfaq.reranker.decision import Ranked, Verdict, decide, decide_between_parts, rank

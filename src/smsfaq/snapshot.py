@@ -8,7 +8,7 @@ from typing import Self
 from smsfaq.errors import InputError, StoreError
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.contents import Contents
-from smsfaq.indexing.encoder import NO_ENCODER, load_encoder
+from smsfaq.indexing.encoders import NO_ENCODER, load_encoder
 from smsfaq.indexing.records import Entry
 from smsfaq.indexing.store import Store
 from smsfaq.pipeline import Pipeline

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from smsfaq.errors import InputError
 from smsfaq.indexing.checks import require_usable
 from smsfaq.indexing.contents import Contents
-from smsfaq.indexing.encoder import DEFAULT_ENCODER, NO_ENCODER, encoder_name, load_encoder
+from smsfaq.indexing.encoders import DEFAULT_ENCODER, NO_ENCODER, encoder_name, load_encoder
 from smsfaq.indexing.records import Entry
 from smsfaq.indexing.vector_cache import VectorCache
 from smsfaq.text.detection import other_language

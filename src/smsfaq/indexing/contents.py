@@ -10,7 +10,7 @@ import numpy as np
 
 from smsfaq.errors import StoreError
 from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.encoder import NO_ENCODER, load_encoder
+from smsfaq.indexing.encoders import NO_ENCODER, load_encoder
 from smsfaq.indexing.records import Entry, LabelledMessage
 from smsfaq.indexing.store import DamagedIndexError
 from smsfaq.indexing.vector_cache import VectorCache

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from smsfaq.indexing.encoder import Encoder, encode_all
+from smsfaq.indexing.encoders import Encoder, encode_all
 from smsfaq.progress import track
 
 Halves = NDArray[np.float16]
@@ -31,6 +31,6 @@ class VectorCache:
     def came_from(self, encoder: Encoder) -> bool:
         """Tell whether the encoder is still the one that made these vectors."""
         for text, stored in self._vectors.items():
-            fresh = encoder.encode(text)
+            fresh = encoder.encode([text])[0]
             return fresh.shape == stored.shape and bool(fresh @ stored > 0.95)
         return True

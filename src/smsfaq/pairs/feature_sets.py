@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from smsfaq.indexing.encoder import NO_ENCODER
+from smsfaq.indexing.encoders import NO_ENCODER
 from smsfaq.pairs.resources import CLUSTERED
 from smsfaq.reranker.features.alignment import SUMMARIES
 from smsfaq.reranker.features.representations import PARTS_OF_SPEECH

@@ -7,10 +7,9 @@ from itertools import islice
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.analysers import Analyser
-from smsfaq.indexing.encoder import DEFAULT_ENCODER, encoder_name, load_encoder
+from smsfaq.indexing.encoders import DEFAULT_ENCODER, Encoder, encoder_name, load_encoder
 from smsfaq.pairs.records import PairOptions
 from smsfaq.reranker.features import representations
-from smsfaq.reranker.features.alignment import PieceEncoder
 from smsfaq.reranker.features.clusters import (
     CLUSTER_COUNTS,
     Clusters,
@@ -53,8 +52,8 @@ class Resources:
         return load_language(self.language_code)
 
     @cached_property
-    def encoder(self) -> PieceEncoder:
-        if not isinstance(encoder := load_encoder(self.encoder_name), PieceEncoder):
+    def encoder(self) -> Encoder:
+        if (encoder := load_encoder(self.encoder_name)) is None:
             raise InputError(
                 "These features need an encoder. Leave out '--encoder none', or use "
                 "--features default; Amaral's also do without one if you give --clusters."

@@ -1,14 +1,15 @@
 """Gather the entries worth a closer look, by BM25 and by vector."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
+from smsfaq.cores import yielding_turn
 from smsfaq.indexing.bm25 import best_rows
 from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.encoder import Encoder
+from smsfaq.indexing.encoders import Encoder
 from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.store import Searcher
 from smsfaq.retrieval.query import build_query
@@ -16,7 +17,6 @@ from smsfaq.retrieval.rereading import reread
 from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Reading
 from smsfaq.text.tokens import join_words
-from smsfaq.turns import yielding_turn
 
 _BY_BM25 = 10
 _BY_VECTOR = 6
@@ -41,17 +41,20 @@ def retrieve(
 ) -> list[Candidates]:
     """Find each message's candidates, with one call to the store."""
     queries = [build_query(reading, catalog, domain) for reading in readings]
-    found = []
-    for reading, hits in zip(readings, searcher.search(queries, _BY_BM25), strict=True):
-        if hits:
-            reading = reread(reading, hits[0], catalog)
-        vector = None
-        if encoder is not None:
-            text = _essence(reading, catalog.language)
-            with yielding_turn():
-                vector = encoder.encode(text)
-        found.append(Candidates(reading, vector, _pool(reading, vector, hits, catalog, domain)))
-    return found
+    found = searcher.search(queries, _BY_BM25)
+    readings = [
+        reread(reading, hits[0], catalog) if hits else reading
+        for reading, hits in zip(readings, found, strict=True)
+    ]
+    vectors: Iterable[Floats | None] = [None] * len(readings)
+    if encoder is not None and readings:
+        texts = [_essence(reading, catalog.language) for reading in readings]
+        with yielding_turn():
+            vectors = encoder.encode(texts)
+    return [
+        Candidates(reading, vector, _pool(reading, vector, hits, catalog, domain))
+        for reading, vector, hits in zip(readings, vectors, found, strict=True)
+    ]
 
 
 def _essence(reading: Reading, language: Language) -> str:

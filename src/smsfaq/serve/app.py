@@ -11,9 +11,9 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
+from smsfaq.cores import CORES
 from smsfaq.errors import InputError, StoreError
 from smsfaq.index import Index
-from smsfaq.indexing.encoder import THREADS
 from smsfaq.indexing.store import VersionChangedError
 from smsfaq.serve.api import api_routes
 from smsfaq.serve.console import console_routes
@@ -27,7 +27,7 @@ from smsfaq.serve.settings import Settings
 from smsfaq.serve.upkeep import upkeep
 
 # One more than the cores keeps them busy while a thread waits; more only fight over the GIL.
-_WORKERS = min(THREADS, 6) + 1
+_WORKERS = min(CORES, 6) + 1
 
 
 @dataclass(frozen=True, slots=True)

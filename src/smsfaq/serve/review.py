@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from smsfaq.index import Index
-from smsfaq.indexing.encoder import encode_all
+from smsfaq.indexing.encoders import encode_all
 from smsfaq.indexing.ragged import Floats
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.outcome import Decision, Outcome

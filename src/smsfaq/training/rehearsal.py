@@ -3,15 +3,15 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
-from smsfaq.batches import in_batches
+from smsfaq.cores import in_batches
 from smsfaq.errors import InputError
 from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.contents import Contents
-from smsfaq.indexing.encoder import Encoder, load_encoder
+from smsfaq.indexing.encoders import Encoder, load_encoder
 from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.pipeline import Pipeline
@@ -45,10 +45,13 @@ class _RememberingEncoder:
     """Each message is asked several times."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self._encode = cache(encoder.encode)
+        self._encoder, self.piece_vectors = encoder, encoder.piece_vectors
+        self._vectors: dict[str, Floats] = {}
 
-    def encode(self, text: str) -> Floats:
-        return self._encode(text)
+    def encode(self, texts: Sequence[str]) -> Floats:
+        if new := [text for text in texts if text not in self._vectors]:
+            self._vectors.update(zip(new, self._encoder.encode(new), strict=True))
+        return np.array([self._vectors[text] for text in texts])
 
 
 def rehearse(

@@ -8,7 +8,7 @@ import numpy as np
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.contents import Contents, Training
-from smsfaq.indexing.encoder import NO_ENCODER
+from smsfaq.indexing.encoders import NO_ENCODER
 from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.reranker import learning

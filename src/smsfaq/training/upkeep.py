@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.checks import Changes
 from smsfaq.indexing.contents import Contents
-from smsfaq.indexing.encoder import load_encoder
+from smsfaq.indexing.encoders import load_encoder
 from smsfaq.indexing.records import Entry, LabelledMessage
 from smsfaq.pipeline import Pipeline
 from smsfaq.reranker.model import shipped_reranker

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Sequence
 from functools import cached_property
 
+from smsfaq.cores import yielding_turn
 from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.cluster.alias import Alias
 from smsfaq.indexing.cluster.client import Connection, Json
 from smsfaq.indexing.cluster.layout import LONGEST_UNIT, domain_key, fingerprint
 from smsfaq.indexing.store import Query
-from smsfaq.turns import yielding_turn
 
 _log = logging.getLogger(__name__)
 

@@ -5,12 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from smsfaq.indexing.encoder import OnnxEncoder, TransformersEncoder
+from smsfaq.indexing.encoders import Encoder
 from smsfaq.indexing.ragged import Floats
 from smsfaq.reranker.features.comparison import Comparison
 from smsfaq.reranker.features.sequences import each_text
 
-PieceEncoder = OnnxEncoder | TransformersEncoder
 Summary = Callable[[Floats, Floats], float]
 """Sums up the best cosine of each piece of the message, given the length of each one's vector."""
 
@@ -25,7 +24,7 @@ SUMMARIES: dict[str, Summary] = {
 }
 
 
-def vector_cosine(c: Comparison, encoder: PieceEncoder) -> Floats:
+def vector_cosine(c: Comparison, encoder: Encoder) -> Floats:
     """The cosine of the two sentence vectors."""
 
     def cosine(message: list[str], text: list[str]) -> float:
@@ -35,7 +34,7 @@ def vector_cosine(c: Comparison, encoder: PieceEncoder) -> Floats:
     return each_text(c, cosine)
 
 
-def alignment(c: Comparison, encoder: PieceEncoder, summary: Summary) -> Floats:
+def alignment(c: Comparison, encoder: Encoder, summary: Summary) -> Floats:
     """How well the text accounts for the message's pieces."""
     return each_text(
         c, lambda one, other: summary(*_align(encoder, " ".join(one), " ".join(other)))
@@ -43,13 +42,13 @@ def alignment(c: Comparison, encoder: PieceEncoder, summary: Summary) -> Floats:
 
 
 @lru_cache(maxsize=64)
-def piece_vectors(encoder: PieceEncoder, text: str) -> Floats:
+def piece_vectors(encoder: Encoder, text: str) -> Floats:
     """Return the vector of each word piece, with the two that mark the ends."""
     return encoder.piece_vectors(text)
 
 
 @lru_cache(maxsize=64)
-def _align(encoder: PieceEncoder, message: str, text: str) -> tuple[Floats, Floats]:
+def _align(encoder: Encoder, message: str, text: str) -> tuple[Floats, Floats]:
     ours, theirs = piece_vectors(encoder, message), piece_vectors(encoder, text)
     ours = ours[1:-1] if len(ours) > 2 else ours
     lengths = np.linalg.norm(ours, axis=1)

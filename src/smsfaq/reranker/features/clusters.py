@@ -3,11 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from smsfaq.errors import InputError
 from smsfaq.indexing.analysers import Analyser
-from smsfaq.indexing.encoder import Encoder
+from smsfaq.indexing.encoders import Encoder
 from smsfaq.indexing.readers import read_text
 from smsfaq.text.language import Language
 
@@ -57,7 +55,7 @@ def induce_clusters(words: Sequence[str], encoder: Encoder) -> list[Clusters]:
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import normalize
 
-    vectors = np.array([encoder.encode(word) for word in words])
+    vectors = encoder.encode(words)
     if min(vectors.shape) > _DIMENSIONS:
         vectors = normalize(PCA(_DIMENSIONS, random_state=0).fit_transform(vectors))
     clusterings: list[Clusters] = []

@@ -1,0 +1,80 @@
+"""Sentence encoders: MiniLM through ONNX Runtime, or any sentence-transformers model."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Protocol
+
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+from smsfaq.cores import in_batches
+from smsfaq.errors import InputError
+from smsfaq.indexing.encoders.onnx import OnnxEncoder
+from smsfaq.indexing.ragged import Floats
+
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+NO_ENCODER = "none"
+MODEL_FILE = "onnx/model_quantized.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+
+
+class Encoder(Hashable, Protocol):
+    """Gives a text the same vector whatever else is encoded with it."""
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """Return a vector of length 1 for each of one or more texts."""
+
+    def piece_vectors(self, text: str) -> Floats:
+        """Return the vector of each word piece, with the two that mark the ends."""
+
+
+def encoder_name(given: str) -> str:
+    """Return the name to store, which means the same from any working directory."""
+    if given.lower() == NO_ENCODER:
+        return NO_ENCODER
+    if Path(given).is_dir():
+        return str(Path(given).resolve())
+    return DEFAULT_ENCODER if given == DEFAULT_ENCODER.partition("/")[2] else given
+
+
+@cache
+def load_encoder(name: str) -> Encoder | None:
+    """Load an encoder by its stored name. Once its files are cached, no network is used."""
+    if name == NO_ENCODER:
+        return None
+    folder = Path(name)
+    is_onnx = name == DEFAULT_ENCODER or (folder / MODEL_FILE).is_file()
+    if not is_onnx and not find_spec("sentence_transformers"):
+        raise InputError(
+            f"The encoder '{name}' needs sentence-transformers: install smsfaq with its "
+            f"'transformers' extra, or give a folder with {TOKENIZER_FILE} and {MODEL_FILE}."
+        )
+    try:
+        if is_onnx:
+            find = default_file if name == DEFAULT_ENCODER else folder.joinpath
+            return OnnxEncoder(find(MODEL_FILE), find(TOKENIZER_FILE))
+        from smsfaq.indexing.encoders.transformers import TransformersEncoder  # an extra
+
+        return TransformersEncoder(name)
+    except Exception as error:  # the hub, the tokenizer and the runtime share no error class
+        raise InputError(
+            f"The encoder '{name}' could not be downloaded or loaded ({type(error).__name__}). "
+            f"Index with --encoder FOLDER, a folder that holds its {TOKENIZER_FILE} and "
+            f"{MODEL_FILE}, or with --encoder none to match on words alone."
+        ) from error
+
+
+def encode_all(encoder: Encoder, texts: Sequence[str]) -> Iterator[Floats]:
+    """Encode texts in order, on every core."""
+    return in_batches(encoder.encode, texts)
+
+
+def default_file(name: str) -> Path:
+    """Return one of the default encoder's files, downloading it if it is not cached."""
+    cached = try_to_load_from_cache(DEFAULT_ENCODER, name, revision=_REVISION)
+    if isinstance(cached, str):
+        return Path(cached)
+    return Path(hf_hub_download(DEFAULT_ENCODER, name, revision=_REVISION))
