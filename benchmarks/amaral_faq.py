@@ -12,7 +12,7 @@ from smsfaq.pairs.extractor import Extractor
 from smsfaq.pairs.feature_sets import AMARAL
 from smsfaq.pairs.learners import fit_learner
 from smsfaq.pairs.resources import Resources
-from smsfaq.text import english
+from smsfaq.text.language import load_language
 from smsfaq.text.tokens import tokenize
 
 CANDIDATES = 10
@@ -35,7 +35,7 @@ class AmaralFaq:
 
     def candidates(self, text: str) -> tuple[list[str], Floats]:
         """Return the entry id and the 79 features of each of a message's candidate wordings."""
-        listed = english.abbreviations()
+        listed = load_language("en").lists.abbreviations
         words = " ".join(listed.get(token, (token,))[0] for token in tokenize(text)).split()
         scores = np.zeros(len(self._ids), np.float32)
         for field, weights in self._fields:

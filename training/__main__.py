@@ -12,7 +12,7 @@ from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.encoders import DEFAULT_ENCODER, NO_ENCODER, load_encoder
 from smsfaq.indexing.vector_cache import VectorCache
-from smsfaq.reranker.evidence import gather_evidence
+from smsfaq.reranker.gathering import gather_evidence
 from smsfaq.reranker.learning import Lessons, grow_forest
 from smsfaq.reranker.model import Reranker
 from smsfaq.retrieval.candidates import retrieve

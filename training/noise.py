@@ -5,15 +5,17 @@ from collections import defaultdict
 from itertools import pairwise
 
 from smsfaq.text import english
+from smsfaq.text.language import load_language
 from smsfaq.text.tokens import tokenize
 
+_LISTS = load_language("en").lists
 _OPENINGS = ["hi", "hello", "please tell me", "sir", "i want to know", "can you tell me", "please"]
 _CLOSINGS = ["please", "thanks", "thank you", "please help", "please reply", "urgent"]
 
 
 def _short_forms() -> dict[str, list[str]]:
     forms = defaultdict(list)
-    for short, readings in english.abbreviations().items():
+    for short, readings in _LISTS.abbreviations.items():
         for reading in readings[:2]:
             if len(short) < len(reading):
                 forms[reading].append(short)
@@ -39,7 +41,7 @@ def as_recalled(text: str, rng: random.Random) -> str:
     """Return a question as someone might copy it in a hurry, with words left out or moved."""
     words = tokenize(text)
     small, large = rng.choice([(0, 0), (0.3, 0.05), (0.6, 0.15), (0.9, 0.25)])
-    kept = [w for w in words if rng.random() >= (small if w in english.FUNCTION_WORDS else large)]
+    kept = [w for w in words if rng.random() >= (small if w in _LISTS.function_words else large)]
     if len(kept) < 3:
         return text
     if rng.random() < 0.15:

@@ -9,8 +9,8 @@ from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.encoders import Encoder
 from smsfaq.indexing.store import Searcher
 from smsfaq.outcome import Decision, Match, Outcome
-from smsfaq.reranker.decision import Ranked, Verdict, decide, decide_between_parts, rank
-from smsfaq.reranker.evidence import gather_evidence
+from smsfaq.reranker.decision import Ranking, Verdict, decide, decide_between_parts, rank
+from smsfaq.reranker.gathering import gather_evidence
 from smsfaq.reranker.model import Reranker
 from smsfaq.retrieval.candidates import Candidates, retrieve
 from smsfaq.text.normalizer import Reading
@@ -35,8 +35,7 @@ class Pipeline:
         """Answer messages, each as if it came alone."""
         readings = [self.normalize(text) for text in texts]
         found = self.retrieve([reading for reading in readings if reading.words], domain)
-        rankings = (self.rerank(candidates) for candidates in found)
-        verdicts = (self.decide(ranking, domain) for ranking in rankings)
+        verdicts = iter(self.decide(self.rerank(found), domain))
         return [
             self._outcome(text, next(verdicts), explained) if reading.words else _refusal(text)
             for text, reading in zip(texts, readings, strict=True)
@@ -53,20 +52,22 @@ class Pipeline:
         """Find each reading's candidates."""
         return retrieve(readings, self.catalog, self.searcher, self.encoder, domain)
 
-    def rerank(self, candidates: Candidates) -> list[Ranked]:
-        """Order the candidates by the probability that they answer the message."""
-        evidence = gather_evidence(candidates, self.catalog)
-        return rank(evidence, self.reranker.scores(evidence), self.catalog)
+    def rerank(self, found: Sequence[Candidates]) -> list[Ranking]:
+        """Order each message's candidates by the probability that they answer it."""
+        gathered = [gather_evidence(candidates, self.catalog) for candidates in found]
+        return [rank(one, self.reranker.scores(one), self.catalog) for one in gathered]
 
-    def decide(self, ranking: list[Ranked], domain: str | None = None) -> Verdict:
-        """Answer, clarify or reject; a message with two questions is ranked again by halves."""
-        threshold, evidence = self.reranker.threshold, ranking[0].evidence
-        verdict = decide(ranking, threshold, self.catalog)
-        parts = split_questions(evidence.reading, self.catalog.language)
-        if not parts or evidence.known is not None:
-            return verdict
-        rankings = [self.rerank(candidates) for candidates in self.retrieve(parts, domain)]
-        return decide_between_parts(verdict, rankings, threshold, self.catalog)
+    def decide(self, rankings: Sequence[Ranking], domain: str | None = None) -> list[Verdict]:
+        """Answer, clarify or reject; a message with several questions is ranked again by parts."""
+        threshold, verdicts = self.reranker.threshold, []
+        for ranking in rankings:
+            verdict, evidence = decide(ranking, threshold, self.catalog), ranking[0].evidence
+            parts = split_questions(evidence.reading, self.catalog.language)
+            if parts and evidence.known is None:
+                by_part = self.rerank(self.retrieve(parts, domain))
+                verdict = decide_between_parts(verdict, by_part, threshold, self.catalog)
+            verdicts.append(verdict)
+        return verdicts
 
     def _outcome(self, text: str, verdict: Verdict, explained: bool) -> Outcome:
         best, matches = verdict.ranking[:_MATCHES], []

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from smsfaq import Entry, Index, InputError, StoreError
-from smsfaq.indexing import encoder
+from smsfaq.indexing.encoders import default_file
 
 HOURS = Entry("hours", ("When are you open?",), "8 to 5.")
 PIN = Entry("pin", ("How do I reset my PIN?",), "In the app.")
@@ -132,7 +132,7 @@ def test_an_encoder_in_a_folder(tmp_path):
     model = tmp_path / "model"
     (model / "onnx").mkdir(parents=True)
     for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
-        shutil.copy(encoder._default_file(name), model / name)
+        shutil.copy(default_file(name), model / name)
     index = Index.build([HOURS, PIN], tmp_path / "index", encoder=os.path.relpath(model))
     assert index.info().encoder == str(model.resolve())
     assert index.ask("opening hours").matches[0].id == "hours"

@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smsfaq import InputError, normalize
-from smsfaq.text import english
 from smsfaq.text.channel import Spellings
 from smsfaq.text.detection import UNKNOWN, other_language
 from smsfaq.text.language import load_language
@@ -95,7 +94,9 @@ def test_a_message_over_the_limit_is_refused():
 
 
 def test_every_short_form_is_one_token():
-    assert [short for short in english.abbreviations() if tokenize(short) != [short]] == []
+    assert [
+        short for short in load_language("en").lists.abbreviations if tokenize(short) != [short]
+    ] == []
 
 
 def test_the_channel_ranks_the_ways_of_shortening():

@@ -10,15 +10,16 @@ from numpy.typing import NDArray
 
 from smsfaq.indexing.analysers import search_analysers
 from smsfaq.indexing.fields import Texts
-from smsfaq.indexing.ragged import Floats, Ints, Spans
+from smsfaq.indexing.ragged import Ints, Spans
 from smsfaq.indexing.records import Entry, LabelledMessage
+from smsfaq.indexing.vector_cache import Encodings
 from smsfaq.indexing.vectors import VectorSpace
 from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Normalizer, Reading
 from smsfaq.text.tokens import join_words, tokenize
 
 Tokens = tuple[str, ...]
-VectorSource = Callable[[Sequence[str]], Floats]
+VectorSource = Callable[[Sequence[str]], Encodings]
 
 _MOST_ANSWER_WORDS = 120
 _DIGITS = re.compile(r"[0-9]+")
@@ -74,9 +75,14 @@ class Catalog:
                 by_entry.append({tokens: ""})
 
     @cached_property
+    def _essences(self) -> list[Sequence[str]]:
+        essence = self.language.essence
+        return [[tokens[place] for place in essence(tokens)] for tokens in self.tokens]
+
+    @cached_property
     def texts(self) -> Texts:
         """The wordings, grouped by entry."""
-        return Texts(self.tokens, self.language, self._analysers, self.spans)
+        return Texts(self._essences, self.language, self._analysers, self.spans)
 
     @cached_property
     def answers(self) -> Texts | None:
@@ -93,15 +99,15 @@ class Catalog:
 
     @cached_property
     def encoder_texts(self) -> list[str]:
-        """The wordings as the encoder sees them, without case or punctuation."""
-        return list(map(join_words, self.tokens))
+        """The wordings as the encoder sees them, without case, punctuation or padding."""
+        return list(map(join_words, self._essences))
 
     @cached_property
     def space(self) -> VectorSpace | None:
         """The wordings' vectors, if the index has an encoder."""
         if self._vectors_of is None:
             return None
-        return VectorSpace(self._vectors_of(self.encoder_texts).astype(np.float32), self.spans)
+        return VectorSpace(self._vectors_of(self.encoder_texts), self.spans)
 
     @cached_property
     def domains(self) -> NDArray[np.object_]:
@@ -118,10 +124,12 @@ class Catalog:
     def gists(self) -> list[Tokens]:
         """Each wording's stems, without the words that leave a question the same."""
         analyse = self._analysers["stems"]
-        fillers = {stem for word in self.language.fillers for stem in analyse(word)}
+        fillers = {stem for word in self.language.lists.fillers for stem in analyse(word)}
         words = {word for tokens in self.tokens for word in tokens}
         kept = {word: [stem for stem in analyse(word) if stem not in fillers] for word in words}
-        return [tuple([stem for word in tokens for stem in kept[word]]) for tokens in self.tokens]
+        return [
+            tuple([stem for word in tokens for stem in kept[word]]) for tokens in self._essences
+        ]
 
     @cached_property
     def twins(self) -> Ints:

@@ -1,12 +1,9 @@
 """Everything that an index stores, and its format. Both stores keep these same files."""
 
-import io
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
-
-import numpy as np
 
 from smsfaq.errors import StoreError
 from smsfaq.indexing.catalog import Catalog
@@ -72,11 +69,8 @@ class Contents:
                 "reranker": training.reranker,
                 "most_wrong": training.most_wrong,
             }
-        files = {}
-        if encoder := load_encoder(self.encoder):
-            documents["encoded.json"] = texts = catalog.encoder_texts
-            np.save(array := io.BytesIO(), self.vectors.get(texts, encoder), allow_pickle=False)
-            files["vectors.npy"] = array.getvalue()
+        encoder = load_encoder(self.encoder)
+        files = self.vectors.to_files(catalog.encoder_texts, encoder) if encoder else {}
         return files | {name: json.dumps(value).encode() for name, value in documents.items()}
 
     @classmethod
@@ -90,8 +84,7 @@ class Contents:
             entries = [Entry(id, tuple(wordings), *rest) for id, wordings, *rest in rows]
             vectors, training = VectorCache(), None
             if settings["encoder"] != NO_ENCODER:
-                array = np.load(io.BytesIO(files["vectors.npy"]), allow_pickle=False)
-                vectors = VectorCache(json.loads(files["encoded.json"]), array)
+                vectors = VectorCache.from_files(files)
             if "training.json" in files:
                 stored = json.loads(files["training.json"])
                 labels, examples = _messages(stored["labels"]), _messages(stored["examples"])

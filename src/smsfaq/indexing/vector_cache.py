@@ -1,36 +1,96 @@
-"""Vectors by text, so that no wording is encoded twice."""
+"""Encodings by text, so that no wording is encoded twice."""
 
-from collections.abc import Sequence
+import io
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from smsfaq.indexing.encoders import Encoder, encode_all
+from smsfaq.cores import in_batches
+from smsfaq.indexing.encoders import Encoder
+from smsfaq.indexing.encoders.encoded import SKETCH_BITS, Sketch
+from smsfaq.indexing.ragged import Ints, Spans
 from smsfaq.progress import track
 
-Halves = NDArray[np.float16]
+_ARRAYS = ("vectors.npy", "sketches.npy", "piece-counts.npy")
 
 
+@dataclass(frozen=True)
+class Encodings:
+    """Texts as an index keeps them. A fresh index uses this form too, so that both answer alike."""
+
+    vectors: NDArray[np.float16]
+    sketches: Sketch
+    piece_counts: Ints
+
+    def take(self, rows: Ints) -> Self:
+        """Return the encodings of some of the texts."""
+        pieces, spans = Spans.from_lengths(self.piece_counts).select(rows)
+        return type(self)(self.vectors[rows], self.sketches[pieces], spans.lengths)
+
+
+@dataclass
 class VectorCache:
-    """Holds half-precision vectors, so a fresh index and a stored one answer alike."""
+    """Starts from an index's stored encodings, if it has any."""
 
-    def __init__(self, texts: Sequence[str] = (), vectors: Halves | None = None) -> None:
-        self._vectors = {} if vectors is None else dict(zip(texts, vectors, strict=True))
-        self.encoded = 0
-        """How many texts had to be encoded."""
+    rows: dict[str, int] = field(default_factory=dict)
+    kept: Encodings | None = None
+    encoded: int = 0
+    """How many texts had to be encoded."""
 
-    def get(self, texts: Sequence[str], encoder: Encoder) -> Halves:
+    def get(self, texts: Sequence[str], encoder: Encoder) -> Encodings:
         """Return a row for each text, encoding those not seen before."""
-        new = [text for text in dict.fromkeys(texts) if text not in self._vectors]
-        vectors = track(encode_all(encoder, new), len(new), "Encoding")
-        for text, vector in zip(new, vectors, strict=True):
-            self._vectors[text] = vector.astype(np.float16)
-        self.encoded += len(new)
-        return np.array([self._vectors[text] for text in texts])
+        if new := [text for text in dict.fromkeys(texts) if text not in self.rows]:
+            self._add(new, encoder)
+        assert self.kept is not None
+        return self.kept.take(np.array([self.rows[text] for text in texts]))
+
+    def _add(self, texts: list[str], encoder: Encoder) -> None:
+        def encode(batch: Sequence[str]) -> list[tuple[NDArray[np.float16], Sketch]]:
+            return [(one.vector.astype(np.float16), one.sketch()) for one in encoder.encode(batch)]
+
+        texts.sort(key=len)  # texts of one length share a run of the encoder
+        done = track(in_batches(encode, texts), len(texts), "Encoding")
+        vectors, sketches = zip(*done, strict=True)
+        arrays = [np.array(vectors), np.vstack(sketches), np.array(list(map(len, sketches)))]
+        first_row = len(self.kept.vectors) if self.kept else 0
+        if self.kept:
+            arrays = list(map(np.concatenate, zip(vars(self.kept).values(), arrays, strict=True)))
+        self.kept = Encodings(*arrays)
+        self.rows.update((text, row) for row, text in enumerate(texts, first_row))
+        self.encoded += len(texts)
 
     def came_from(self, encoder: Encoder) -> bool:
         """Tell whether the encoder is still the one that made these vectors."""
-        for text, stored in self._vectors.items():
-            fresh = encoder.encode([text])[0]
-            return fresh.shape == stored.shape and bool(fresh @ stored > 0.95)
-        return True
+        if self.kept is None:
+            return True
+        text, row = next(iter(self.rows.items()))
+        fresh, stored = encoder.encode([text])[0].vector, self.kept.vectors[row]
+        return fresh.shape == stored.shape and bool(fresh @ stored > 0.95)
+
+    def to_files(self, texts: Sequence[str], encoder: Encoder) -> dict[str, bytes]:
+        """Return the files that keep these texts' encodings."""
+        files = {"encoded.json": json.dumps(texts).encode()}
+        for name, array in zip(_ARRAYS, vars(self.get(texts, encoder)).values(), strict=True):
+            np.save(file := io.BytesIO(), array, allow_pickle=False)
+            files[name] = file.getvalue()
+        return files
+
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes]) -> Self:
+        """Read what `to_files` wrote. Raises `ValueError` if the files do not fit together."""
+        texts = json.loads(files["encoded.json"])
+        vectors, sketches, counts = (np.load(io.BytesIO(files[name])) for name in _ARRAYS)
+        is_whole = (
+            (vectors.dtype, sketches.dtype, counts.dtype.kind) == (np.float16, np.uint64, "i")
+            and vectors.shape[:-1] == counts.shape == (len(texts),)
+            and sketches.shape == (counts.sum(), SKETCH_BITS // 64)
+            and counts.min() > 0
+        )
+        if not is_whole:
+            raise ValueError("the encodings do not fit together")
+        rows = {text: row for row, text in enumerate(texts)}
+        return cls(rows, Encodings(vectors, sketches, counts))

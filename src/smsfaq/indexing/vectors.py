@@ -3,6 +3,7 @@
 import numpy as np
 
 from smsfaq.indexing.ragged import Floats, Spans
+from smsfaq.indexing.vector_cache import Encodings
 
 _SEARCH_DIMENSIONS = 64
 _RIDGE = 1.0
@@ -13,8 +14,11 @@ _BLOCK = 4096
 class VectorSpace:
     """Vectors grouped by entry."""
 
-    def __init__(self, vectors: Floats, entries: Spans) -> None:
-        self.vectors = vectors
+    def __init__(self, encodings: Encodings, entries: Spans) -> None:
+        self.vectors = vectors = encodings.vectors.astype(np.float32)
+        self.sketches = encodings.sketches
+        self.pieces = Spans.from_lengths(encodings.piece_counts)
+        """Each wording's rows among the sketches."""
         self._entries = entries
         variances, axes = np.linalg.eigh(vectors.T @ vectors)
         self._main_axes = np.ascontiguousarray(axes[:, -_SEARCH_DIMENSIONS:])

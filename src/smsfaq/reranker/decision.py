@@ -30,17 +30,20 @@ class Ranked(NamedTuple):
         return float(self.evidence.features[name][self.place])
 
 
+Ranking = list[Ranked]
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """Offering no entry is a rejection, one an answer, and more a request to clarify."""
 
     reading: Reading
-    ranking: list[Ranked]
+    ranking: Ranking
     offered: int
     reason: str
 
 
-def rank(evidence: Evidence, scores: Floats, catalog: Catalog) -> list[Ranked]:
+def rank(evidence: Evidence, scores: Floats, catalog: Catalog) -> Ranking:
     """Order the candidates by score and then by id, leaving out the decoys."""
     entries, rounded = evidence.entries.tolist(), scores.astype(float).round(6).tolist()
     return [
@@ -50,11 +53,11 @@ def rank(evidence: Evidence, scores: Floats, catalog: Catalog) -> list[Ranked]:
     ]
 
 
-def decide(ranking: list[Ranked], threshold: float, catalog: Catalog) -> Verdict:
+def decide(ranking: Ranking, threshold: float, catalog: Catalog) -> Verdict:
     """Decide on a message that asks one question."""
     best, reading = ranking[0], ranking[0].evidence.reading
     if best.evidence.known is None:
-        words = catalog.language.without_courtesies(reading.words)
+        words = reading.without_padding(catalog.language).words
         is_same = best.feature("stems.mutual_coverage") > 0.95
         if not is_same and not any(map(catalog.language.is_telling, words)):
             return Verdict(reading, ranking, 0, "The message has no telling word.")
@@ -77,7 +80,7 @@ def decide(ranking: list[Ranked], threshold: float, catalog: Catalog) -> Verdict
 
 
 def decide_between_parts(
-    whole: Verdict, parts: list[list[Ranked]], threshold: float, catalog: Catalog
+    whole: Verdict, parts: list[Ranking], threshold: float, catalog: Catalog
 ) -> Verdict:
     """Offer an entry for each question in a message, unless one entry has them all."""
     found = [
@@ -90,7 +93,7 @@ def decide_between_parts(
     return _offer(choices, whole.ranking, "The message asks more than one question.")
 
 
-def _entries_about_keywords(ranking: list[Ranked], catalog: Catalog) -> list[Ranked]:
+def _entries_about_keywords(ranking: Ranking, catalog: Catalog) -> Ranking:
     """Return the entries that have every keyword, unless the keywords all but spell one out."""
     having = [ranked for ranked in ranking if ranked.feature("stems.message_gap") > -0.15]
     if not having or ranking[0].feature("stems.text_coverage") > 0.65:
@@ -100,7 +103,7 @@ def _entries_about_keywords(ranking: list[Ranked], catalog: Catalog) -> list[Ran
     return choices if len(choices) > 1 and not is_clear else []
 
 
-def _distinct_answers(ranking: list[Ranked], catalog: Catalog) -> list[Ranked]:
+def _distinct_answers(ranking: Ranking, catalog: Catalog) -> Ranking:
     """Keep one of the entries that would send the same reply: there is nothing to choose."""
     kept: dict[str | int, Ranked] = {}
     for ranked in ranking:
@@ -109,7 +112,7 @@ def _distinct_answers(ranking: list[Ranked], catalog: Catalog) -> list[Ranked]:
     return list(kept.values())
 
 
-def _offer(choices: list[Ranked], ranking: list[Ranked], reason: str) -> Verdict:
+def _offer(choices: Ranking, ranking: Ranking, reason: str) -> Verdict:
     choices = choices[:MOST_OFFERED]
     chosen = {choice.entry for choice in choices}
     least = choices[-1].score

@@ -10,13 +10,12 @@ from smsfaq.cores import yielding_turn
 from smsfaq.indexing.bm25 import best_rows
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.encoders import Encoder
-from smsfaq.indexing.ragged import Floats, Ints
+from smsfaq.indexing.encoders.encoded import Encoded
+from smsfaq.indexing.ragged import Ints
 from smsfaq.indexing.store import Searcher
 from smsfaq.retrieval.query import build_query
 from smsfaq.retrieval.rereading import reread
-from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Reading
-from smsfaq.text.tokens import join_words
 
 _BY_BM25 = 10
 _BY_VECTOR = 6
@@ -28,7 +27,7 @@ class Candidates:
     """A message and the entries that may answer it. No store's raw score goes any further."""
 
     reading: Reading
-    vector: Floats | None
+    encoded: Encoded | None
     entries: Ints
 
 
@@ -46,31 +45,25 @@ def retrieve(
         reread(reading, hits[0], catalog) if hits else reading
         for reading, hits in zip(readings, found, strict=True)
     ]
-    vectors: Iterable[Floats | None] = [None] * len(readings)
-    if encoder is not None and readings:
-        texts = [_essence(reading, catalog.language) for reading in readings]
+    encodings: Iterable[Encoded | None] = [None] * len(readings)
+    if encoder is not None:
+        texts = [reading.without_padding(catalog.language).text for reading in readings]
         with yielding_turn():
-            vectors = encoder.encode(texts)
+            encodings = encoder.encode(texts)
     return [
-        Candidates(reading, vector, _pool(reading, vector, hits, catalog, domain))
-        for reading, vector, hits in zip(readings, vectors, found, strict=True)
+        Candidates(reading, encoded, _pool(reading, encoded, hits, catalog, domain))
+        for reading, encoded, hits in zip(readings, encodings, found, strict=True)
     ]
 
 
-def _essence(reading: Reading, language: Language) -> str:
-    """Return the text to encode: greetings and thanks would only blur its vector."""
-    words = language.without_courtesies(reading.words)
-    return join_words(words if any(map(language.is_telling, words)) else reading.words)
-
-
 def _pool(
-    reading: Reading, vector: Floats | None, hits: list[int], catalog: Catalog, domain: str | None
+    reading: Reading, encoded: Encoded | None, hits: list[int], catalog: Catalog, domain: str | None
 ) -> Ints:
     allowed = None if domain is None else np.flatnonzero(catalog.in_domain(domain))
     owners = [e for e in catalog.owners(reading) or () if domain in (None, catalog.domains[e])]
     found = {*hits, *owners[:_BY_BM25]}
-    if vector is not None and catalog.space is not None:
-        similarities = catalog.space.rough_similarities(vector)
+    if encoded is not None and catalog.space is not None:
+        similarities = catalog.space.rough_similarities(encoded.vector)
         if allowed is None:
             found.update(best_rows(similarities, _BY_VECTOR).tolist())
         else:

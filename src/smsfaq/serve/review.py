@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from smsfaq.cores import in_batches
 from smsfaq.index import Index
-from smsfaq.indexing.encoders import encode_all
 from smsfaq.indexing.ragged import Floats
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.outcome import Decision, Outcome
@@ -112,7 +112,8 @@ class Review:
         if (encoder := snapshot.pipeline.encoder) is None:
             return []
         new = list(set(readings) - self._vectors.keys())
-        known = self._vectors | dict(zip(new, encode_all(encoder, new), strict=True))
+        vectors = (encoded.vector for encoded in in_batches(encoder.encode, new))
+        known = self._vectors | dict(zip(new, vectors, strict=True))
         self._vectors = {reading: known[reading] for reading in readings}
         return [known[reading] for reading in readings]
 

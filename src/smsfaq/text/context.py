@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
-from smsfaq.text import english
 from smsfaq.text.language import Language
 
 EDGE = ""
@@ -30,8 +29,7 @@ class Context:
         self._weight_of_a_use = _MOST_FAQ_WEIGHT / (total + _FAQ_WORDS_FOR_HALF_WEIGHT)
         self._language_weight = 1 - self._weight_of_a_use * total
 
-        phrases = english.everyday_phrases() if language.is_english else []
-        stream = [word for text in chain(texts, phrases) for word in (EDGE, *text)]
+        stream = [word for text in chain(texts, language.lists.phrases) for word in (EDGE, *text)]
         stream = [_NUMBER if word.isdigit() else word for word in stream]
         self.pairs = Counter(pairwise(stream))
         # After `vitamin b`, `vitamin c` is not `vitamin see`.

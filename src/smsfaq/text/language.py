@@ -1,10 +1,10 @@
-"""A language's stemmer and word frequencies."""
+"""A language's stemmer, word frequencies and word lists."""
 
 import math
 import re
 import threading
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import langcodes
 import Stemmer
@@ -13,10 +13,12 @@ import wordfreq
 from smsfaq.errors import InputError
 from smsfaq.text import english
 from smsfaq.text.forms import plain
+from smsfaq.text.wordlists import WordLists
 
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*")
 _DIGITS_OR_LETTERS = re.compile(r"[\d.,:]+|\D+")
 _THOUSANDS_COMMA = re.compile(r",(?=(?:\d\d,)*\d{3}\b)")
+_YEAR = re.compile(r"(19|20)?[0-9]{2}")
 _LISTED_AS = {"no": "nb", "tl": "fil", "hr": "sh", "sr": "sh", "bs": "sh"}
 # wordfreq lists words in bands a hundredth of a power of ten wide; rarer ones are mostly junk.
 _RAREST_BAND = 730
@@ -24,12 +26,13 @@ _COMPOUND = 1e-11
 
 
 class Language:
-    """Any language works; one without a stemmer or a frequency list just goes without."""
+    """Any language works; one without a stemmer or some list just goes without."""
 
     def __init__(self, code: str) -> None:
         self.code = code
         self.is_english = code == "en"
-        self.fillers = english.FILLERS if self.is_english else frozenset()
+        self.lists = WordLists.load(code)
+        self.spell_out = lru_cache(maxsize=20_000)(self._spell_out)
         self._stemmer_lock = threading.Lock()
         try:
             self._stemmer = Stemmer.Stemmer(code, 0)
@@ -41,11 +44,16 @@ class Language:
         """Each known word's share of running text, the commonest first."""
         return word_frequencies(self.code, "best")
 
+    def synonyms(self, stem: str) -> Sequence[str]:
+        """Return the stems that often stand for one. A year may come without its century."""
+        if year := _YEAR.fullmatch(stem):
+            return [stem[2:]] if year[1] else [f"19{stem}", f"20{stem}"]
+        return self._synonyms.get(stem, ())
+
     @cached_property
-    def synonyms(self) -> dict[str, list[str]]:
-        """For a stem, the stems that often stand for it."""
+    def _synonyms(self) -> dict[str, list[str]]:
         table: dict[str, list[str]] = {}
-        for words in english.synonyms() if self.is_english else []:
+        for words in self.lists.synonyms:
             stems = [self.stems(word)[0] for word in words]
             for stem in stems:
                 table.setdefault(stem, []).extend(other for other in stems if other != stem)
@@ -53,14 +61,31 @@ class Language:
 
     def stems(self, word: str) -> list[str]:
         """Return the index terms of a word: `didn't` has two, and so has `500mg`."""
-        words = english.spell_out(word) if self.is_english else (word,)
-        runs = [run for whole in words for run in _DIGITS_OR_LETTERS.findall(whole)]
+        runs = [run for whole in self.spell_out(word) for run in _DIGITS_OR_LETTERS.findall(whole)]
         runs = [part for run in runs for part in self._split_compound(run)]
-        runs = [_THOUSANDS_COMMA.sub("", plain(run)) for run in runs]
-        if self._stemmer is not None:
-            with self._stemmer_lock:
-                runs = self._stemmer.stemWords(runs)
-        return [run for run in runs if run] or [word]
+        stems = [self._stem(_THOUSANDS_COMMA.sub("", plain(run))) for run in runs]
+        return [stem for stem in stems if stem] or [word]
+
+    def _stem(self, word: str) -> str:
+        if word in self._fixed_stems or self._stemmer is None:
+            return self._fixed_stems.get(word, word)
+        with self._stemmer_lock:
+            return str(self._stemmer.stemWord(word))
+
+    @cached_property
+    def _fixed_stems(self) -> dict[str, str]:
+        """Words that are not stemmed. The first of a group stands for all of it."""
+        lists = self.lists
+        groups: list[Sequence[str]] = [[word] for word in lists.function_words]
+        groups += [*lists.question_words, *lists.numbers, lists.negations]
+        return {plain(word): plain(group[0]) for group in groups for word in group}
+
+    def _spell_out(self, word: str) -> tuple[str, ...]:
+        """Undo contractions, such as `didn't` and `l'eau`."""
+        if self.is_english:
+            return english.spell_out(word)
+        head, _, rest = word.partition("'")
+        return (head, rest) if rest and head in self.lists.function_words else (word,)
 
     def _split_compound(self, word: str) -> tuple[str, ...]:
         """Split an unknown word that is two common ones run together: `telephonebased`."""
@@ -80,23 +105,36 @@ class Language:
         is_listed = len(token) > 7 and frequency > 1e-7
         return not is_listed or self.frequencies.get(word, 0.0) > 30 * frequency
 
-    def without_courtesies(self, words: Sequence[str]) -> list[str]:
-        """Leave out greetings and thanks."""
-        if not self.is_english:
-            return list(words)
-        return english.COURTESY_PHRASES.sub("", " ".join(words)).split()
+    def essence(self, words: Sequence[str]) -> Sequence[int]:
+        """Return the places of the words that are not padding, unless none of those is telling."""
+        padded: set[int] = set()
+        for start, word in enumerate(words):
+            for phrase in self._padding.get(word, ()):
+                if phrase == tuple(words[start : start + len(phrase)]):
+                    padded.update(range(start, start + len(phrase)))
+        if not padded:
+            return range(len(words))
+        kept = [place for place in range(len(words)) if place not in padded]
+        return kept if any(self.is_telling(words[place]) for place in kept) else range(len(words))
+
+    @cached_property
+    def _padding(self) -> dict[str, list[tuple[str, ...]]]:
+        by_first_word: dict[str, list[tuple[str, ...]]] = {}
+        for phrase in self.lists.padding:
+            by_first_word.setdefault(phrase[0], []).append(tuple(phrase))
+        return by_first_word
 
     def is_telling(self, word: str) -> bool:
         """Tell words that say what a message is about from the frame of a question."""
-        if self.is_english:
-            return not english.FUNCTION_WORDS.issuperset(english.spell_out(word))
+        if function_words := self.lists.function_words:
+            return not function_words.issuperset(self.spell_out(word))
         return self.information(word) > 0.1
 
     def information(self, word: str) -> float:
         """Rate how much a word says by itself, from near 0 for `the` to 1 for a rare word."""
-        if self.is_english and word in english.FUNCTION_WORDS:
-            return 0.3 if word in english.QUESTION_WORDS else 0.1
-        if word[0].isdigit() or (self.is_english and word in english.NEGATIONS):
+        if word in self.lists.function_words:
+            return 0.3 if word in self.lists.asking else 0.1
+        if word[0].isdigit() or word in self.lists.negations:
             return 0.6
         if not self.frequencies:
             return min(1.0, 0.15 * len(word))

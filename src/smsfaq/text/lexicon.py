@@ -62,7 +62,7 @@ class Lexicon:
         self._language = language
         self._context = context
         self._speller = Speller(language, context)
-        self._shorthand = english.abbreviations() if language.is_english else {}
+        self._shorthand = language.lists.abbreviations
         self._terms = terms
         self._initials = _phrases_by_initials(language, context)
         self.options = lru_cache(maxsize=30_000)(self._find_options)
@@ -106,7 +106,7 @@ class Lexicon:
         return (
             frequency > _COMMONEST
             or (is_plain_word and len(token) > 4)
-            or token in english.NEGATIONS
+            or token in self._language.lists.negations
             or len(token) > LONGEST_WORD
         )
 

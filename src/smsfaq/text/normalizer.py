@@ -34,6 +34,18 @@ class Reading:
         """Take tokens as they are."""
         return cls(tuple(tokens), tuple(tokens), ({},) * len(tokens), ("",) * len(tokens))
 
+    def without_padding(self, language: Language) -> "Reading":
+        """Leave out greetings and the like, which would only blur a comparison."""
+        kept = language.essence(self.words)
+        if len(kept) == len(self.words):
+            return self
+        return Reading(
+            tuple(self.typed[place] for place in language.essence(self.typed)),
+            tuple(self.words[place] for place in kept),
+            tuple(self.alternatives[place] for place in kept),
+            tuple(self.sources[place] for place in kept),
+        )
+
     @property
     def text(self) -> str:
         """The best reading as text."""

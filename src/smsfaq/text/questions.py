@@ -8,19 +8,18 @@ from smsfaq.text.normalizer import Reading
 
 _MOST_QUESTIONS = 3
 _SUBJECTS = frozenset(["i", "you", "we", "there", "it", "my"])
-_OPENERS = english.QUESTION_WORDS | english.AUXILIARIES
 
 
 def split_questions(reading: Reading, language: Language) -> list[Reading]:
     """Return the questions of an English message that has two or three, and otherwise none."""
     if not language.is_english:
         return []
-    words = [english.spell_out(word)[0] for word in reading.words]
+    words, asking = [language.spell_out(word)[0] for word in reading.words], language.lists.asking
     bounds, has_verb, has_subject = [0], False, False
     for at, (word, following) in enumerate(pairwise(words)):
         is_joined = at > 0 and words[at - 1] in english.CONJUNCTIONS
-        is_opener = word in _OPENERS if is_joined else has_verb and _opens(word, following)
-        if has_subject and is_opener:
+        may_open = word in asking or word in english.AUXILIARIES
+        if may_open and has_subject and (is_joined or (has_verb and _opens(word, following))):
             bounds.append(at)
             has_verb = has_subject = False
         has_verb |= word in english.AUXILIARIES or (word, following) == ("how", "to")
@@ -40,5 +39,5 @@ def _opens(word: str, following: str) -> bool:
     """Tell `how much`, `when do` and `can i` from the same words in the middle of a question."""
     if word in ("can", "do"):
         return following in _SUBJECTS
-    is_question_word = word in english.QUESTION_WORDS and word not in ("which", "who")
+    is_question_word = word not in english.AUXILIARIES and word not in ("which", "who")
     return is_question_word and (following in english.AUXILIARIES or word == "how")

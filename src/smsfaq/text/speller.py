@@ -43,7 +43,7 @@ class Speller:
     def __init__(self, language: Language, context: Context) -> None:
         self._context = context
         self._frequencies = language.frequencies
-        shorthand = english.abbreviations() if language.is_english else {}
+        shorthand = language.lists.abbreviations
         common = islice(language.frequencies, _COMMON_WORDS)
         standard = [word for word in common if word in shorthand.get(word, (word,))]
         self._words = {

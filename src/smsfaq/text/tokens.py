@@ -1,6 +1,7 @@
 """Split text into words, whatever its script, case or punctuation."""
 
 import unicodedata
+from collections.abc import Sequence
 
 import regex
 
@@ -47,7 +48,7 @@ def tokenize(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def join_words(words: list[str] | tuple[str, ...]) -> str:
+def join_words(words: Sequence[str]) -> str:
     """Write words as text, with spaces only in the scripts that use them."""
     text = " ".join(words)
     return text if text.isascii() else _SPACE_BETWEEN_UNSPACED.sub("", text)

@@ -12,11 +12,12 @@ from smsfaq.errors import InputError
 from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.encoders import Encoder, load_encoder
+from smsfaq.indexing.encoders.encoded import Encoded
 from smsfaq.indexing.ragged import Floats, Ints
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.pipeline import Pipeline
 from smsfaq.progress import track
-from smsfaq.reranker.evidence import gather_evidence
+from smsfaq.reranker.gathering import gather_evidence
 from smsfaq.reranker.learning import Bools, Lessons
 from smsfaq.reranker.model import Reranker
 
@@ -45,13 +46,13 @@ class _RememberingEncoder:
     """Each message is asked several times."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder, self.piece_vectors = encoder, encoder.piece_vectors
-        self._vectors: dict[str, Floats] = {}
+        self._encoder = encoder
+        self._encoded: dict[str, Encoded] = {}
 
-    def encode(self, texts: Sequence[str]) -> Floats:
-        if new := [text for text in texts if text not in self._vectors]:
-            self._vectors.update(zip(new, self._encoder.encode(new), strict=True))
-        return np.array([self._vectors[text] for text in texts])
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        new = [text for text in texts if text not in self._encoded]
+        self._encoded.update(zip(new, self._encoder.encode(new), strict=True))
+        return [self._encoded[text] for text in texts]
 
 
 def rehearse(

@@ -1,6 +1,6 @@
 """Sentence encoders: MiniLM through ONNX Runtime, or any sentence-transformers model."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,10 +8,9 @@ from typing import Protocol
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-from smsfaq.cores import in_batches
 from smsfaq.errors import InputError
+from smsfaq.indexing.encoders.encoded import Encoded
 from smsfaq.indexing.encoders.onnx import OnnxEncoder
-from smsfaq.indexing.ragged import Floats
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 NO_ENCODER = "none"
@@ -22,13 +21,10 @@ _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 
 
 class Encoder(Hashable, Protocol):
-    """Gives a text the same vector whatever else is encoded with it."""
+    """Gives a text the same vectors whatever else is encoded with it."""
 
-    def encode(self, texts: Sequence[str]) -> Floats:
-        """Return a vector of length 1 for each of one or more texts."""
-
-    def piece_vectors(self, text: str) -> Floats:
-        """Return the vector of each word piece, with the two that mark the ends."""
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        """Encode each text."""
 
 
 def encoder_name(given: str) -> str:
@@ -65,11 +61,6 @@ def load_encoder(name: str) -> Encoder | None:
             f"Index with --encoder FOLDER, a folder that holds its {TOKENIZER_FILE} and "
             f"{MODEL_FILE}, or with --encoder none to match on words alone."
         ) from error
-
-
-def encode_all(encoder: Encoder, texts: Sequence[str]) -> Iterator[Floats]:
-    """Encode texts in order, on every core."""
-    return in_batches(encoder.encode, texts)
 
 
 def default_file(name: str) -> Path:

@@ -14,6 +14,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from smsfaq.cores import CORES
+from smsfaq.indexing.encoders.encoded import Encoded
 from smsfaq.indexing.ragged import Floats
 
 MINILM_GRAPH = files(__package__) / "minilm.onnx"
@@ -38,26 +39,21 @@ class OnnxEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_PIECES)
 
-    def encode(self, texts: Sequence[str]) -> Floats:
-        """Return a vector of length 1 for each text. Texts of one length share a run."""
-        pieces = [self._tokenizer.encode(text).ids for text in texts]
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        """Encode each text. Texts of one length share a run."""
+        ids = [self._tokenizer.encode(text).ids for text in texts]
         by_length = defaultdict(list)
-        for row, own in enumerate(pieces):
+        for row, own in enumerate(ids):
             by_length[len(own)].append(row)
         most = _MOST_TEXTS_A_RUN if self._is_minilm else 1
-        sums: dict[int, Floats] = {}
+        encoded: dict[int, Encoded] = {}
         for rows in by_length.values():
             for run in (rows[start : start + most] for start in range(0, len(rows), most)):
-                states = self._states([pieces[row] for row in run])
-                sums.update(zip(run, np.add.reduce(states, axis=1), strict=True))
-        vectors = np.array([sums[row] for row in range(len(texts))])
-        vectors /= np.sqrt(np.add.reduce(vectors * vectors, axis=1, keepdims=True))
-        return vectors
-
-    def piece_vectors(self, text: str) -> Floats:
-        """Return the vector of each word piece, with the two that mark the ends."""
-        vectors: Floats = self._states([self._tokenizer.encode(text).ids])[0]
-        return vectors
+                pieces = self._states([ids[row] for row in run])
+                vectors = np.add.reduce(pieces, axis=1)
+                vectors /= np.sqrt(np.add.reduce(vectors * vectors, axis=1, keepdims=True))
+                encoded.update(zip(run, map(Encoded, vectors, pieces), strict=True))
+        return [encoded[row] for row in range(len(texts))]
 
     def _states(self, pieces: list[list[int]]) -> Floats:
         ids = np.array(pieces, np.int64)

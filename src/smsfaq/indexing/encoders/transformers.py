@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sentence_transformers import SentenceTransformer
 
-from smsfaq.indexing.ragged import Floats
+from smsfaq.indexing.encoders.encoded import Encoded
 
 
 class TransformersEncoder:
@@ -17,14 +17,12 @@ class TransformersEncoder:
         except OSError:
             self._model = SentenceTransformer(name, device="cpu")
 
-    def encode(self, texts: Sequence[str]) -> Floats:
-        """Return a vector of length 1 for each text."""
-        vectors = self._model.encode(
-            list(texts), batch_size=1, normalize_embeddings=True, show_progress_bar=False
-        )
-        return np.asarray(vectors, np.float32)
-
-    def piece_vectors(self, text: str) -> Floats:
-        """Return the vector of each word piece, with the two that mark the ends."""
-        vectors = self._model.encode(text, output_value="token_embeddings", show_progress_bar=False)
-        return np.asarray(vectors.numpy(), np.float32)
+    def encode(self, texts: Sequence[str]) -> list[Encoded]:
+        """Encode each text."""
+        encoded = []
+        for text in texts:
+            outputs = self._model.encode(text, output_value=None, show_progress_bar=False)
+            vector = outputs["sentence_embedding"].float().numpy()
+            pieces = outputs["token_embeddings"].float().numpy()
+            encoded.append(Encoded(vector / np.linalg.norm(vector), pieces))
+        return encoded

@@ -90,19 +90,19 @@ def _marks(c: Comparison) -> tuple[int, Ints]:
 
 @cache
 def _marks_by_stem(language: Language) -> dict[str, int]:
-    marks = dict.fromkeys(english.NEGATIONS, _NEGATION)
-    marks |= {word: 2 << bit for bit, word in enumerate(sorted(english.QUESTION_WORDS))}
-    marks["which"] = marks["what"]
-    return {language.stems(word)[0]: mark for word, mark in marks.items() if language.is_english}
+    lists = language.lists
+    marks = {words[0]: 2 << bit for bit, words in enumerate(lists.question_words)}
+    marks |= dict.fromkeys(lists.negations, _NEGATION)
+    return {language.stems(word)[0]: mark for word, mark in marks.items()}
 
 
 @lru_cache(maxsize=20_000)
 def _opposites_of(stem: str, language: Language) -> list[str]:
-    if not language.is_english:
-        return []
     listed = [
         one if other == stem else other for one, other in _pairs(language) if stem in (one, other)
     ]
+    if not language.is_english:
+        return listed
     prefixed = [prefix + stem for prefix in english.OPPOSITE_PREFIXES if len(stem) > 3]
     bare = [stem.removeprefix(prefix) for prefix in english.OPPOSITE_PREFIXES]
     for pair in english.OPPOSED_PREFIXES:
@@ -113,9 +113,12 @@ def _opposites_of(stem: str, language: Language) -> list[str]:
 
 @cache
 def _calendar(language: Language) -> frozenset[str]:
-    return frozenset(language.stems(word)[0] for word in english.CALENDAR if language.is_english)
+    return frozenset(language.stems(word)[0] for word in language.lists.calendar)
 
 
 @cache
 def _pairs(language: Language) -> list[tuple[str, str]]:
-    return [(language.stems(one)[0], language.stems(other)[0]) for one, other in english.OPPOSITES]
+    return [
+        (language.stems(one)[0], language.stems(other)[0])
+        for one, other in language.lists.opposites
+    ]

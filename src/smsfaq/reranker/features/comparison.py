@@ -5,23 +5,26 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import LCSseq
 
 from smsfaq.indexing.fields import Field, Units
 from smsfaq.indexing.ragged import Floats, Ints, Spans
-from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Reading
 
 # A rival reading counts for more than its odds: that a candidate has the word is evidence too.
 _RIVAL_POWER = 0.3
 _SYNONYM = 0.75
+_SPELT_ALIKE = 0.9
+_CONTAINED = 0.7
 
 
 class Message:
     """A reading in the units of one representation."""
 
-    def __init__(self, reading: Reading, units: Units, language: Language) -> None:
+    def __init__(self, reading: Reading, units: Units) -> None:
         self.reading = reading
-        self.language = language
+        self.language = units.language
         self.known = units
         self._units = [unit for word in reading.words for unit in units.of(word)]
 
@@ -63,7 +66,7 @@ class Message:
                 for unit in look_up(rival)
             }
             for unit in look_up(word):
-                synonyms = self.language.synonyms.get(unit.name, ())
+                synonyms = self.language.synonyms(unit.name)
                 alike = {self.known.numbers.get(synonym, -1): _SYNONYM for synonym in synonyms}
                 options.append(others | alike | {unit.number: 1.0})
         for own in options:
@@ -135,3 +138,22 @@ class Comparison:
         """Return `likeness` with the texts' units in their order, repeats included."""
         positions, spans = self.field.spans.select(self.rows)
         return self.message.likeness(self.field.sequence.take(positions)), spans
+
+
+class LooseComparison(Comparison):
+    """Units are alike too if they share most letters, or one has all of the other's."""
+
+    @cached_property
+    def likeness(self) -> Floats:
+        """From 0 to 1, for each unit of the message (rows) and of the texts (columns)."""
+        ours = self.message.units
+        theirs = [self.field.units.names[unit] for unit in self.text_units.tolist()]
+        common = process.cdist(ours, theirs, scorer=LCSseq.similarity, dtype=np.float32)
+        own = np.array([0 if unit[0].isdigit() else len(unit) for unit in ours])[:, None]
+        other = np.array(list(map(len, theirs)))
+        shorter = np.minimum(own, other)
+        spelt_alike = np.minimum((2 * common / (own + other) - 0.6) / 0.3, _SPELT_ALIKE)
+        contained = _CONTAINED * ((common == shorter) & (shorter > 4))
+        loose = np.maximum(spelt_alike, contained) * (shorter > 2)
+        likeness: Floats = np.maximum(self.message.likeness(self.text_units), loose)
+        return likeness
