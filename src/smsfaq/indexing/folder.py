@@ -7,15 +7,16 @@ import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from filelock import FileLock
-
 from smsfaq.errors import StoreError
+from smsfaq.indexing import drafts
 from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.store import DamagedIndexError, Version, VersionChangedError
 
 OWN_PREFIX = "smsfaq-"
 """Starts the name of every file that smsfaq puts in the folder."""
+
+_SEAL = "seal"
 
 _log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class FolderStore:
             self._refuse_if_foreign()
             return None
         except OSError as error:
-            raise StoreError(f"Cannot read {self._file}: {error.strerror}.") from error
+            raise self._unreadable(error) from error
 
     def load(self) -> Version | None:
         """Return the current version, or None if there is no index yet."""
@@ -45,9 +46,11 @@ class FolderStore:
         try:
             with self._file.open("rb") as file, zipfile.ZipFile(file) as archive:
                 files = {name: archive.read(name) for name in archive.namelist()}
+                if files.pop(_SEAL, seal := _seal(archive)) != seal:
+                    raise DamagedIndexError(self.location)
                 return Version(_version_name(os.fstat(file.fileno())), files)
         except PermissionError as error:
-            raise StoreError(f"Cannot read {self._file}: {error.strerror}.") from error
+            raise self._unreadable(error) from error
         except (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError) as e:
             raise DamagedIndexError(self.location) from e
 
@@ -57,25 +60,31 @@ class FolderStore:
 
     def publish(self, files: Mapping[str, bytes], catalog: Catalog, replacing: str | None) -> str:
         """Make a new version current in one step, and return its name."""
+        from filelock import FileLock  # it loads asyncio, which readers need not wait for
+
         self.current()
-        draft = self._file.with_suffix(".draft")
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self._file.with_suffix(".lock")):
                 if self.current() != replacing:
                     raise VersionChangedError(self.location)
-                try:
-                    _write(draft, files)
+                with drafts.replacing(self._file) as draft:
+                    with zipfile.ZipFile(draft, "w") as archive:
+                        for name, content in files.items():
+                            archive.writestr(name, content)
+                        archive.writestr(_SEAL, _seal(archive))
                     self._set_aside_if_damaged()
-                    draft.replace(self._file)
-                finally:
-                    draft.unlink(missing_ok=True)
                 return _version_name(self._file.stat())
         except OSError as error:
             raise StoreError(
                 f"Cannot write the index in {self.folder}: {error.strerror}. Nothing was changed. "
                 "Make room or allow writing there, or give another --index."
             ) from error
+
+    def _unreadable(self, error: OSError) -> StoreError:
+        return StoreError(
+            f"Cannot read {self._file}: {error.strerror}. Allow reading, or give another --index."
+        )
 
     def _refuse_if_foreign(self) -> None:
         names = [path.name for path in self.folder.glob("*")]
@@ -93,13 +102,10 @@ class FolderStore:
             _log.warning("The damaged index was kept as %s.", kept)
 
 
-def _write(path: Path, files: Mapping[str, bytes]) -> None:
-    with path.open("wb") as file:
-        with zipfile.ZipFile(file, "w") as archive:
-            for name, content in files.items():
-                archive.writestr(name, content)
-        file.flush()
-        os.fsync(file.fileno())
+def _seal(archive: zipfile.ZipFile) -> bytes:
+    """List the files' checksums. A zip tool mends its own after an edit, but not this copy."""
+    members = (member for member in archive.infolist() if member.filename != _SEAL)
+    return "".join(sorted(f"{member.filename} {member.CRC:08x}\n" for member in members)).encode()
 
 
 def _version_name(status: os.stat_result) -> str:
