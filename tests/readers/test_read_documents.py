@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers import read_faq, read_messages, read_terms
+from smsfaq.indexing.readers import ReadOptions, read_faq, read_messages, read_terms
 
 QUESTION = {"@type": "Question", "name": "Open?", "acceptedAnswer": {"text": "<p>007</p>"}}
 PAGE = json.dumps({"@graph": [{"@type": "FAQPage", "name": "Help", "mainEntity": [QUESTION]}]})
@@ -140,6 +140,19 @@ def test_fire_ids_used_twice_merge(read):
 def test_refusals(read, suffix, text, message):
     with pytest.raises(InputError, match=rf"faq\.{suffix}.*{message}"):
         read(suffix, text)
+
+
+@pytest.mark.parametrize("markup", ["<![what]", "&#" + "9" * 5000 + ";"], ids=["section", "number"])
+def test_markup_that_cannot_be_parsed_is_text(tmp_path, markup):
+    path = tmp_path / "faq.jsonld"
+    path.write_text(json.dumps(QUESTION | {"acceptedAnswer": {"text": markup}}))
+    assert read_faq([path])[0].answer == markup
+
+
+def test_half_a_character_from_a_named_encoding_is_replaced(tmp_path):
+    path = tmp_path / "faq.xml"
+    path.write_text("<FAQS><FAQ><QUESTION>Why +2D0-</QUESTION></FAQ></FAQS>")
+    assert read_faq([path], ReadOptions("utf-7"))[0].wordings == ("Why ?",)
 
 
 WORDS = st.sampled_from(

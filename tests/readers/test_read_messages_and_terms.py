@@ -1,9 +1,11 @@
 """Labelled messages and abbreviations."""
 
+import tracemalloc
+
 import pytest
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers import ReadOptions, read_messages, read_terms
+from smsfaq.indexing.readers import MessageFile, ReadOptions, read_messages, read_terms
 from smsfaq.indexing.records import LabelledMessage
 
 FIRE = """<QUERIES>
@@ -57,6 +59,19 @@ def test_message_tables(write, suffix, text):
     ]
 
 
+def test_a_table_of_messages_takes_little_more_memory_than_its_text(write):
+    path = write("id,text,matches\n" + "".join(f"{n},wen u opn {n},a\n" for n in range(5000)))
+    read_messages(path)  # loads what is loaded once
+    tracemalloc.start()
+    try:
+        messages = MessageFile(path)
+        assert len(messages) == sum(1 for _ in messages) == 5000
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert held < 2 * path.stat().st_size
+
+
 def test_the_formula_guard_is_removed(write):
     messages = read_messages(write("text,matches\n'=1+1,\n'@you,\n'tis,\n''-x,\n"))
     assert [message.text for message in messages] == ["=1+1", "@you", "'tis", "'-x"]
@@ -69,7 +84,10 @@ def test_the_formula_guard_is_removed(write):
         ("text,matches\nhi there,a,b\n", "row 2 has 3 cells"),
         ("text,matches\nok,a\nyo,a\nhi, there,\n", "row 4 has 3 cells"),
         ("text,matches\n,a\n", "row 2 has a label and no text"),
+        ("text,matches\n" + "hi,a\n" * 300 + "hi, there,a\n", "row 302 has 3 cells"),
+        ('{"id": [1, 2], "text": "hi", "matches": "a"}', "several ids"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_message_refusals(write, text, message):
     with pytest.raises(InputError, match=message):
@@ -86,6 +104,11 @@ def test_message_refusals(write, text, message):
 )
 def test_terms(write, suffix, text):
     assert read_terms(write(text, suffix)) == {"txt": ("text",), "acc": ("account", "accident")}
+
+
+def test_short_forms_in_a_list_share_a_meaning(write):
+    terms = read_terms(write("- {short: [acc, ACCT], meaning: account}", "yaml"))
+    assert terms == {"acc": ("account",), "acct": ("account",)}
 
 
 def test_a_term_needs_a_meaning(write):

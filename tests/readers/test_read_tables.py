@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers import ReadOptions, limits, read_faq, read_rows, read_text
+from smsfaq.indexing.readers import ReadOptions, limits, read_faq, read_text
 
 PAIRS = [("When do you open?", "8 to 5"), ("How much is it?", "£5")]
 BODY = "When do you open?,8 to 5\nHow much is it?,£5\n"
@@ -155,8 +155,8 @@ def test_missing_and_oversized_files(tmp_path):
 
 def test_tab_separated_text_without_quoting(tmp_path):
     path = tmp_path / "pairs.txt"
-    path.write_text('label\ttext\n1\t"Go," he said.\n')
-    assert [row.cells for row in read_rows(path)] == [["label", "text"], ["1", '"Go," he said.']]
+    path.write_text('question\tanswer\nWhy?\t"Go," he said.\n')
+    assert pairs(read_faq([path])) == [("Why?", '"Go," he said.')]
 
 
 def test_rows_are_one_entry_by_id_across_files(tmp_path):

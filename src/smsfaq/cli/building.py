@@ -46,7 +46,7 @@ def index(
 ) -> None:
     """Build an index. A rebuild keeps the training, and any setting that is not given."""
     options = smsfaq.ReadOptions(
-        encoding, question_column, answer_column, id_column, domain_column, sheet=sheet
+        encoding, sheet, id_column, question_column, answer_column, domain_column
     )
     built = smsfaq.Index.build(
         faq_files, location, language=language, encoder=encoder, terms=terms, options=options

@@ -1,6 +1,6 @@
 """`smsfaq train` and `smsfaq eval`."""
 
-import re
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -44,7 +44,7 @@ def train(
 ) -> None:
     """Learn from labelled messages, together with those given before."""
     options = smsfaq.ReadOptions(
-        encoding, None, None, id_column, None, text_column, matches_column, sheet
+        encoding, sheet, id_column, text_column=text_column, matches_column=matches_column
     )
     goal = None if max_wrong is None else _share(max_wrong)
     index = smsfaq.Index.open(location)
@@ -69,9 +69,6 @@ def evaluate(
     score_run: Annotated[
         Path | None, Option(metavar="FILE", help="Score this run file; no index is needed.")
     ] = None,
-    language: Annotated[
-        str, Option(metavar="CODE", help="Picks FIRE's labels for --score-run with no --index.")
-    ] = "en",
     text_column: Column = None,
     matches_column: Column = None,
     id_column: Column = None,
@@ -79,36 +76,38 @@ def evaluate(
     encoding: Encoding = None,
 ) -> None:
     """Measure an index, or any system's run file, on labelled messages."""
-    from smsfaq.eval import metrics, runs
-    from smsfaq.indexing.readers import read_messages
+    from smsfaq.eval import files, metrics, runs
+    from smsfaq.indexing.readers import MessageFile
 
     _require_apart([queries_file, score_run, run, report])
-    _require_replaceable(run, rb"[^\n]*,(NULL|[01]\.\d{6})\n", "a run file that smsfaq wrote")
-    _require_replaceable(report, rb"\s*<!doctype html>", "a report")
+    files.require_replaceable(run, "run file")
+    files.require_replaceable(report, "report")
     options = smsfaq.ReadOptions(
-        encoding, None, None, id_column, None, text_column, matches_column, sheet
+        encoding, sheet, id_column, text_column=text_column, matches_column=matches_column
     )
-    index = None if score_run and not location else smsfaq.Index.open(location)
-    if index is None:
-        messages = read_messages(queries_file, language, options)
+    index, threshold = None, None
+    if score_run and not location:
+        results = runs.read_run(score_run, MessageFile(queries_file, options=options), encoding)
+    elif score_run:  # the index adds its language, domains and questions
+        index = smsfaq.Index.open(location)
+        results = runs.read_run(score_run, index.labelled(queries_file, options), encoding)
     else:
-        messages = index.labelled(queries_file, options)
-    if index is None or score_run:
-        assert score_run is not None
-        results, threshold = iter(runs.read_run(score_run, messages, encoding)), None
-    else:
-        results, threshold = index.outcomes(messages), index.info().threshold
+        index = smsfaq.Index.open(location)
+        results = index.outcomes(index.labelled(queries_file, options))
+        threshold = index.info().threshold
     if run:
         results = runs.writing_run(results, run)
-    evaluation = metrics.evaluate(results, index.entries if index else {}, threshold)
+    # Opened first, so that a bad path shows before the long part.
+    with files.writing(report) if report else nullcontext() as page:
+        evaluation = metrics.evaluate(results, index.entries if index else {}, threshold)
+        if page:
+            from smsfaq.eval.report import render_report
+
+            page.write(render_report(evaluation, queries_file.name))
     if as_json:
         say_json(evaluation.to_json())
     else:
         _describe(evaluation)
-    if report:
-        from smsfaq.eval.report import render_report
-
-        report.write_text(render_report(evaluation, queries_file.name), "utf-8", "replace")
 
 
 def _share(text: str) -> float:
@@ -127,13 +126,6 @@ def _require_apart(paths: list[Path | None]) -> None:
         raise InputError(
             "One file is named twice and would be overwritten. Give each its own name."
         )
-
-
-def _require_replaceable(path: Path | None, opening: bytes, kind: str) -> None:
-    if path and path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            if not re.match(opening, file.read(10_000)):
-                raise InputError(f"{path} is not {kind}, so it is not overwritten. Name another.")
 
 
 def _describe(evaluation: "Evaluation") -> None:

@@ -1,14 +1,14 @@
 """FIRE run files: `SMS_ID,FAQ_1,score_1,...` with up to five matches, or `SMS_ID,NULL`."""
 
 import csv
-import io
 import logging
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers import read_text
+from smsfaq.eval.files import writing
+from smsfaq.indexing.readers.files import lines_of, read_text
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.outcome import Match, Outcome
 
@@ -19,7 +19,7 @@ _NULL = "NULL"
 
 def writing_run(results: Iterable[Result], path: Path) -> Iterator[Result]:
     """Pass the results on, writing a line for each."""
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with writing(path) as file:
         writer = csv.writer(file, lineterminator="\n")
         for message, outcome in results:
             cells = [cell for match in outcome.matches for cell in (match.id, f"{match.score:.6f}")]
@@ -28,15 +28,17 @@ def writing_run(results: Iterable[Result], path: Path) -> Iterator[Result]:
 
 
 def read_run(
-    path: Path, messages: Sequence[LabelledMessage], encoding: str | None = None
-) -> list[Result]:
+    path: Path, messages: Collection[LabelledMessage], encoding: str | None = None
+) -> Iterator[Result]:
     """Pair messages with a run's lines. Repeated ids go in order, and no line is a rejection."""
-    lines: dict[str, deque[tuple[Match, ...]]] = defaultdict(deque)
-    reader = csv.reader(io.StringIO(read_text(path, encoding), newline=""))
+    # Lines come in any order, so all are held: as text, which takes a tenth of the room.
+    lines: dict[str, list[str]] = defaultdict(list)
+    reader = csv.reader(lines_of(read_text(path, encoding)))
     try:
         for row in reader:
             if cells := [cell.strip() for cell in row if cell.strip()]:
-                lines[cells[0]].append(_matches(cells[1:]))
+                _matches(cells[1:])
+                lines[cells[0]].append("\0".join(cells[1:]))
     except (ValueError, csv.Error):
         raise InputError(
             f"{path}, line {reader.line_num}: this is not a run line. Write SMS_ID,NULL or "
@@ -44,18 +46,22 @@ def read_run(
         ) from None
     if not any(message.id in lines for message in messages):
         raise InputError(f"{path}: no line has the id of a labelled message. Check both files.")
+    return _paired(messages, lines, path)
 
-    results, missing = [], 0
+
+def _paired(
+    messages: Iterable[LabelledMessage], lines: dict[str, list[str]], path: Path
+) -> Iterator[Result]:
+    missing = 0
     for message in messages:
-        missing += not lines[message.id]
-        matches = lines[message.id].popleft() if lines[message.id] else ()
-        outcome = Outcome(message.text, "", "answer" if matches else "reject", matches)
-        results.append((message, outcome))
+        own = lines.get(message.id)
+        missing += not own
+        matches = _matches(own.pop(0).split("\0")) if own else ()
+        yield message, Outcome(message.text, "", "answer" if matches else "reject", matches)
     if missing:
         logging.getLogger(__name__).warning(
             "%s has no line for %d messages. They count as rejected.", path, missing
         )
-    return results
 
 
 def _matches(cells: list[str]) -> tuple[Match, ...]:

@@ -2,18 +2,17 @@
 
 from smsfaq.indexing.readers.faq import read_faq
 from smsfaq.indexing.readers.files import read_text
-from smsfaq.indexing.readers.formats import read_rows
-from smsfaq.indexing.readers.messages import read_messages
+from smsfaq.indexing.readers.messages import MessageFile, read_messages
 from smsfaq.indexing.readers.options import ReadOptions
 from smsfaq.indexing.readers.rows import Row
 from smsfaq.indexing.readers.terms import read_terms
 
 __all__ = [
+    "MessageFile",
     "ReadOptions",
     "Row",
     "read_faq",
     "read_messages",
-    "read_rows",
     "read_terms",
     "read_text",
 ]

@@ -4,16 +4,16 @@ pandas is not used here: it pads short rows and does not say on which line a row
 """
 
 import csv
-import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 from smsfaq.errors import InputError
+from smsfaq.indexing.readers.files import lines_of
 from smsfaq.indexing.readers.limits import MAX_COLUMNS
-from smsfaq.indexing.readers.rows import Row, Sheet, warn_about
+from smsfaq.indexing.readers.rows import LazyRows, Row, Sheet, warn_about
 
 _SEPARATOR_LINE = re.compile(r'\A"?sep=([^\n" ])"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 100_000
@@ -26,15 +26,8 @@ def parse_delimited(text: str, path: Path) -> Sheet:
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = _find_separator(text, ",\t;|" if path.suffix.lower() == ".csv" else "\t,;|")
-    try:
-        rows = list(_rows(text, path, separator, quoting=True))
-    except InputError:
-        # Programs often write tab-separated text with no quoting at all.
-        if separator != "\t" or not _has_even_tabs(text):
-            raise
-        warn_about([str(path)], "its quotation marks do not enclose cells, so they are kept.")
-        rows = list(_rows(text, path, separator, quoting=False))
-    return Sheet(rows, delimited=True)
+    quoting = separator != "\t" or _has_quoting(text, path)
+    return Sheet(LazyRows(lambda: _rows(text, path, separator, quoting=quoting)), delimited=True)
 
 
 def _find_separator(text: str, candidates: str) -> str:
@@ -42,7 +35,7 @@ def _find_separator(text: str, candidates: str) -> str:
     sample = text[:_SAMPLE_CHARACTERS]
 
     def fitness(separator: str) -> tuple[float, int, float]:
-        reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(lines_of(sample), delimiter=separator, skipinitialspace=True)
         widths = [len(cells) for cells in islice(filter(any, reader), _SAMPLE_ROWS)]
         split = Counter(width for width in widths if width > 1)
         if not split or 2 * split.total() < len(widths):
@@ -54,14 +47,21 @@ def _find_separator(text: str, candidates: str) -> str:
     return max(candidates, key=fitness)
 
 
-def _has_even_tabs(text: str) -> bool:
-    counts = {line.count("\t") for line in text.split("\n") if line.strip()}
-    return len(counts) == 1
+def _has_quoting(text: str, path: Path) -> bool:
+    """Programs often write tab-separated text with no quoting at all."""
+    try:
+        deque(_rows(text, path, "\t", quoting=True), maxlen=0)
+    except InputError:
+        if len({line.count("\t") for line in lines_of(text) if line.strip()}) > 1:
+            raise
+        warn_about([str(path)], "its quotation marks do not enclose cells, so they are kept.")
+        return False
+    return True
 
 
 def _rows(text: str, path: Path, separator: str, *, quoting: bool) -> Iterator[Row]:
     reader = csv.reader(
-        io.StringIO(text),
+        lines_of(text),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
         skipinitialspace=True,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import escape
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from smsfaq.errors import InputError
 from smsfaq.indexing.readers.trees import Branch, Tree, branch, parse_json
 
 _RASA_ENTITY = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\{[^{}]*\})")
+# The parser raises on unknown <![ sections and on numbers too long to convert.
+_UNPARSABLE = re.compile(r"<!\[|&#\d{30}")
 _BLOCK_TAGS = frozenset(["br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"])
 
 
@@ -76,7 +79,7 @@ class _Html(HTMLParser):
         self._parts: list[str] = []
         self._address = ""
         self._in_linked_data = False
-        self.feed(markup.replace("<![", "&lt;!["))  # The parser fails on unknown <![ sections.
+        self.feed(_UNPARSABLE.sub(lambda found: escape(found[0]), markup))
         self.close()
 
     @property

@@ -11,7 +11,7 @@ from smsfaq.indexing.readers.header import looks_like_names, missing_column
 from smsfaq.indexing.readers.limits import MAX_ANSWER_CHARACTERS, MAX_WORDING_CHARACTERS
 from smsfaq.indexing.readers.names import ANSWER, DOMAIN, ENTRY_ID, QUESTION, Field
 from smsfaq.indexing.readers.options import DEFAULT_OPTIONS, ReadOptions
-from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, Row, name_key, warn_about
+from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, Row, name_key, single, warn_about
 from smsfaq.indexing.readers.table import Layout, Table, is_prose, read_table
 from smsfaq.indexing.records import Entry
 
@@ -60,19 +60,14 @@ _LAYOUT = Layout(
 def _read_file(path: Path, options: ReadOptions) -> Iterator[FaqRow]:
     table = read_table(path, _LAYOUT, options)
     _check_answers_found(table, options)
-    columns = [table.values(field, ITEM_SEPARATOR) for field in _LAYOUT.fields]
-    for row, question, answer, entry_id, domain, access, context in zip(
-        table.rows, *columns, strict=True
-    ):
+    for source, (question, answer, entry_id, domain, access, context) in table.rows:
         wordings = tuple(question.split(ITEM_SEPARATOR)) if question else ()
         if len(question) > MAX_WORDING_CHARACTERS:
-            _check_length(max(wordings, key=len), "question", MAX_WORDING_CHARACTERS, row)
-        _check_length(answer, "answer", MAX_ANSWER_CHARACTERS, row)
-        if ITEM_SEPARATOR in entry_id:
-            raise InputError(f"{row.source} has several ids. Keep one.")
+            _check_length(max(wordings, key=len), "question", MAX_WORDING_CHARACTERS, source)
+        _check_length(answer, "answer", MAX_ANSWER_CHARACTERS, source)
         yield FaqRow(
-            row.source,
-            entry_id,
+            source,
+            single(entry_id, "id", source),
             wordings,
             answer.replace(ITEM_SEPARATOR, "\n"),
             domain.replace(ITEM_SEPARATOR, ", "),
@@ -91,9 +86,9 @@ def _check_answers_found(table: Table, options: ReadOptions) -> None:
             raise missing_column(table.header, ANSWER, "no answer column was found", advice)
 
 
-def _check_length(text: str, kind: str, limit: int, row: Row) -> None:
+def _check_length(text: str, kind: str, limit: int, source: str) -> None:
     if len(text) > limit:
         raise InputError(
-            f"{row.source}: the {kind} has {len(text):,} characters, over the limit of {limit:,}. "
+            f"{source}: the {kind} has {len(text):,} characters, over the limit of {limit:,}. "
             "Shorten it."
         )

@@ -1,6 +1,8 @@
 """From a path to bytes and text."""
 
 import logging
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import charset_normalizer
@@ -40,6 +42,11 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def lines_of(text: str) -> Iterator[str]:
+    """Each line with its end, and with no copy of the whole text."""
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
+
+
 def _decode(data: bytes, path: Path) -> str | None:
     # Text messages look like noise to the library, so its limit on noise is lifted.
     matches = charset_normalizer.from_bytes(
@@ -56,7 +63,8 @@ def _decode(data: bytes, path: Path) -> str | None:
 
 def _decode_as(data: bytes, encoding: str, path: Path) -> str | None:
     try:
-        return data.decode(encoding)
+        # UTF-7 can spell half an emoji, which no encoding could store.
+        return data.decode(encoding).encode(errors="replace").decode()
     except LookupError as error:
         raise InputError(
             f"{path}: the encoding {encoding!r} is unknown. Give --encoding a name such as cp1251."

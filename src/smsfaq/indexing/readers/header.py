@@ -1,7 +1,8 @@
 """Finds a sheet's header row and the column of each field."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import TypeAlias
 
 from smsfaq.errors import InputError
@@ -16,11 +17,11 @@ _MAX_TITLE_ROWS = 20
 _MAX_NAME_WORDS = 4
 
 
-def find_header(rows: list[Row], fields: Sequence[Field], options: ReadOptions) -> int | None:
+def find_header(rows: Iterable[Row], fields: Sequence[Field], options: ReadOptions) -> int | None:
     """The position of the early row that names most fields, if one can be a header."""
     best, most = None, 0
     widest_above = 0
-    for position, row in enumerate(rows[: _MAX_TITLE_ROWS + 1]):
+    for position, row in enumerate(islice(rows, _MAX_TITLE_ROWS + 1)):
         count = len(_named_columns(row.cells, fields, options))
         if count > most and _can_be_header(row, count, widest_above, fields, options):
             best, most = position, count

@@ -1,6 +1,7 @@
 """Reads labelled messages."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from smsfaq.indexing.readers.fire import LANGUAGE_TAGS
 from smsfaq.indexing.readers.header import looks_like_names
 from smsfaq.indexing.readers.names import MATCHES, MESSAGE_ID, TEXT, Field
 from smsfaq.indexing.readers.options import DEFAULT_OPTIONS, ReadOptions
-from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, Row, warn_about
+from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, Row, single, warn_about
 from smsfaq.indexing.readers.table import Layout, is_prose, read_table
 from smsfaq.indexing.records import LabelledMessage
 
@@ -18,37 +19,54 @@ _FORMULA_GUARD = re.compile(r"\A'(?='*[=+\-@\t\n])")
 _LABEL_SEPARATOR = re.compile(f"[,\n{ITEM_SEPARATOR}]")
 
 
+class MessageFile:
+    """A file's messages, in order. Of a CSV or TSV file, only the text is held in memory."""
+
+    def __init__(
+        self, path: Path, language: str = "en", options: ReadOptions = DEFAULT_OPTIONS
+    ) -> None:
+        """Read and check the whole file. `language`, the FAQ's, picks among FIRE's labels."""
+        tag = LANGUAGE_TAGS.get(re.split("[-_]", language.lower())[0], "")
+        layout = Layout(
+            (TEXT, replace(MATCHES, names=f"matches.{tag} {MATCHES.names}"), MESSAGE_ID),
+            _guess_fields,
+            "Name them text and matches in a header, or give --text-column and --matches-column.",
+            required=2,
+        )
+        self._table = read_table(Path(path), layout, options)
+        self._length, blank = 0, []
+        for source, (text, labels, message_id) in self._table.rows:
+            single(message_id, "id", source)
+            if text:
+                self._length += 1
+            elif _split_labels(labels):
+                raise InputError(f"{source} has a label and no text. Add it, or delete the row.")
+            else:
+                blank.append(source)
+        if not self._length:
+            raise InputError(f"{path}: no row has any text. Fill it in, or give --text-column.")
+        warn_about(blank, "skipped: it has no text.")
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[LabelledMessage]:
+        for number, (_, cells) in enumerate(self._table.rows, 1):
+            if self._table.delimited:
+                cells = [_FORMULA_GUARD.sub("", cell) for cell in cells]
+            text, labels, message_id = cells
+            if text := text.replace(ITEM_SEPARATOR, "\n"):
+                yield LabelledMessage(message_id or str(number), text, _split_labels(labels))
+
+    def __contains__(self, message: object) -> bool:
+        return any(message == own for own in self)
+
+
 def read_messages(
     path: Path, language: str = "en", options: ReadOptions = DEFAULT_OPTIONS
 ) -> list[LabelledMessage]:
-    """The messages of a file, in order. `language`, the FAQ's, picks among FIRE's labels."""
-    tag = LANGUAGE_TAGS.get(re.split("[-_]", language.lower())[0], "")
-    layout = Layout(
-        (TEXT, replace(MATCHES, names=f"matches.{tag} {MATCHES.names}"), MESSAGE_ID),
-        _guess_fields,
-        "Name them text and matches in a header, or give --text-column and --matches-column.",
-        required=2,
-    )
-    table = read_table(Path(path), layout, options)
-    columns = [table.values(field) for field in layout.fields]
-    if table.delimited:
-        columns = [[_FORMULA_GUARD.sub("", cell) for cell in column] for column in columns]
-    messages, blank = [], []
-    for number, (row, text, labels, message_id) in enumerate(
-        zip(table.rows, *columns, strict=True), 1
-    ):
-        matches = _split_labels(labels)
-        if matches and not text:
-            raise InputError(f"{row.source} has a label and no text. Add it, or delete the row.")
-        if text:
-            text = text.replace(ITEM_SEPARATOR, "\n")
-            messages.append(LabelledMessage(message_id or str(number), text, matches))
-        else:
-            blank.append(row.source)
-    if not messages:
-        raise InputError(f"{path}: no row has any text. Fill it in, or give --text-column.")
-    warn_about(blank, "skipped: it has no text.")
-    return messages
+    """The messages of a file, all at once."""
+    return list(MessageFile(path, language, options))
 
 
 def _guess_fields(columns: list[list[str]]) -> tuple[Field, ...]:

@@ -11,13 +11,13 @@ class ReadOptions:
     """
 
     encoding: str | None = None
+    sheet: str | int | None = None
+    id_column: str | int | None = None
     question_column: str | int | None = None
     answer_column: str | int | None = None
-    id_column: str | int | None = None
     domain_column: str | int | None = None
     text_column: str | int | None = None
     matches_column: str | int | None = None
-    sheet: str | int | None = None
 
 
 DEFAULT_OPTIONS = ReadOptions()

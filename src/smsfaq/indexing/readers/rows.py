@@ -2,9 +2,11 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from smsfaq.errors import InputError
 
 logger = logging.getLogger(__name__)
 
@@ -20,10 +22,20 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class LazyRows:
+    """Rows that are made anew for each pass, since held they take ten times the file's size."""
+
+    make: Callable[[], Iterator[Row]]
+
+    def __iter__(self) -> Iterator[Row]:
+        return self.make()
+
+
+@dataclass(frozen=True, slots=True)
 class Sheet:
     """Rows that are not empty. Where the format itself names the columns, `header` is set."""
 
-    rows: list[Row]
+    rows: Iterable[Row]
     header: Row | None = None
     name: str = ""
     delimited: bool = False
@@ -32,6 +44,13 @@ class Sheet:
 def name_key(name: str) -> str:
     """A column name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name
+
+
+def single(cell: str, kind: str, source: str) -> str:
+    """A cell that may not be a list."""
+    if ITEM_SEPARATOR in cell:
+        raise InputError(f"{source} has several {kind}s. Keep one.")
+    return cell
 
 
 def quoted(text: str) -> str:

@@ -1,12 +1,13 @@
 """From a file to rows with known columns, or an error where they would have to be guessed."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers.formats import only_sheet, read_sheets
+from smsfaq.indexing.readers.formats import read_sheets
 from smsfaq.indexing.readers.header import (
     Columns,
     column_error,
@@ -18,7 +19,7 @@ from smsfaq.indexing.readers.header import (
 )
 from smsfaq.indexing.readers.names import Field
 from smsfaq.indexing.readers.options import ReadOptions
-from smsfaq.indexing.readers.rows import Row, Sheet, warn_about
+from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, LazyRows, Row, Sheet, warn_about
 
 _SAMPLE_ROWS = 200
 
@@ -38,47 +39,43 @@ class Layout:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """Rows of data and the place of each field in them."""
+    """The data of a file, and where each field was found."""
 
-    rows: list[Row]
+    rows: Iterable[Row]
+    """Each has a cell for each field of the layout; an empty one if the file lacks the field."""
+    fields: tuple[Field, ...]
     columns: Columns
     header: Row | None
     delimited: bool
 
-    def values(self, field: Field, separator: str = "") -> list[str]:
-        """The field's text in each row, its columns joined; empty where it has none."""
-        columns = [_column(self.rows, position) for position in self.columns.get(field.name, [])]
-        if len(columns) > 1:
-            return [separator.join(filter(None, cells)) for cells in zip(*columns, strict=True)]
-        return columns[0] if columns else [""] * len(self.rows)
+    def values(self, field: Field) -> list[str]:
+        """The field's text in each row."""
+        return [row.cells[self.fields.index(field)] for row in self.rows]
 
 
 def read_table(path: Path, layout: Layout, options: ReadOptions) -> Table:
     """Read a file in any format and find the layout's fields in it."""
-    main = layout.fields[0]
-    sheet = _choose_sheet(read_sheets(path, options, main.keys(options)), path, layout, options)
-    header, rows = sheet.header, sheet.rows
-    if header is None and (position := find_header(rows, layout.fields, options)) is not None:
-        header = rows[position]
-        warn_about([row.source for row in rows[:position]], "skipped, as it is above the header.")
-        # Files that were pasted together repeat their header.
-        rows = [row for row in rows[position + 1 :] if row.cells != header.cells]
-    if not rows:
+    sheets = read_sheets(path, options, layout.fields[0].keys(options))
+    sheet = _choose_sheet(sheets, path, layout, options)
+    header, rows = _header_and_data(sheet, layout, options)
+    if (first := next(iter(rows), None)) is None:
         raise InputError(f"{path} has a header and nothing under it. Add at least one row.")
+    top = header or first
     if header:
         columns = header_columns(header, layout.fields, options)
     else:
-        rows = _without_title(rows)
         columns = _headless_columns(rows, layout, options)
     if not all(field.name in columns for field in layout.fields[: layout.required]):
-        raise column_error(header or rows[0], "cannot tell which column is which", layout.unclear)
-    width = max(len(row.cells) for row in [header or rows[0], *rows])
-    for field in layout.fields:
-        if (last := max(columns.get(field.name, [0]))) >= width:
-            raise missing_column(header or rows[0], field, f"there is no column {last + 1}")
+        raise column_error(top, "cannot tell which column is which", layout.unclear)
+    places = [columns.get(field.name, []) for field in layout.fields]
+    for field, positions in zip(layout.fields, places, strict=True):
+        last = max(positions, default=0)
+        if all(len(row.cells) <= last for row in chain([top], rows)):
+            raise missing_column(top, field, f"there is no column {last + 1}")
     if sheet.delimited:
         _check_widths(rows, header)
-    return Table(rows, columns, header, sheet.delimited)
+    picked = LazyRows(lambda: _pick(rows, places))
+    return Table(picked, layout.fields, columns, header, sheet.delimited)
 
 
 def is_prose(column: list[str]) -> bool:
@@ -88,39 +85,63 @@ def is_prose(column: list[str]) -> bool:
     return 2 * sentences >= len(cells) > 0
 
 
-def _column(rows: list[Row], position: int) -> list[str]:
-    return [cells[position] if position < len(cells) else "" for _, cells in rows]
+def _pick(rows: Iterable[Row], places: list[list[int]]) -> Iterator[Row]:
+    """Give each row a cell for each place, joining the columns of a place that has several."""
+    for source, cells in rows:
+        picked = []
+        for positions in places:
+            text = ""
+            for position in positions:
+                if position < len(cells) and (cell := cells[position]):
+                    text = text + ITEM_SEPARATOR + cell if text else cell
+            picked.append(text)
+        yield Row(source, picked)
 
 
 def _choose_sheet(sheets: list[Sheet], path: Path, layout: Layout, options: ReadOptions) -> Sheet:
     if len(sheets) == 1:
         return sheets[0]
     headed = [s for s in sheets if find_header(s.rows, layout.fields, options) is not None]
-    chosen = only_sheet(headed or sheets, path)
-    warn_about([str(path)], f"only the sheet {chosen.name} is read; --sheet picks another.")
-    return chosen
+    if len(headed) != 1:
+        names = ", ".join(sheet.name for sheet in headed or sheets)
+        raise InputError(f"{path} has several sheets: {names}. Choose one with --sheet.")
+    warn_about([str(path)], f"only the sheet {headed[0].name} is read; --sheet picks another.")
+    return headed[0]
 
 
-def _without_title(rows: list[Row]) -> list[Row]:
-    """Drop a first row of one cell that asks nothing, if all the rows under it have more."""
-    filled = [sum(map(bool, row.cells)) for row in rows[:_SAMPLE_ROWS]]
-    if filled[0] == 1 and min(filled[1:], default=0) > 1 and "?" not in "".join(rows[0].cells):
-        warn_about([rows[0].source], "skipped, as it looks like a title.")
-        return rows[1:]
-    return rows
+def _header_and_data(
+    sheet: Sheet, layout: Layout, options: ReadOptions
+) -> tuple[Row | None, Iterable[Row]]:
+    if sheet.header:
+        return sheet.header, sheet.rows
+    sample = list(islice(sheet.rows, _SAMPLE_ROWS))
+    if (position := find_header(sample, layout.fields, options)) is not None:
+        header, start = sample[position], position + 1
+        warn_about([row.source for row in sample[:position]], "skipped, as it is above the header.")
+        # Files that were pasted together repeat their header.
+        return header, LazyRows(
+            lambda: (row for row in islice(sheet.rows, start, None) if row.cells != header.cells)
+        )
+    filled = [sum(map(bool, row.cells)) for row in sample]
+    if filled[0] == 1 and min(filled[1:], default=0) > 1 and "?" not in "".join(sample[0].cells):
+        warn_about([sample[0].source], "skipped, as it looks like a title.")
+        return None, LazyRows(lambda: islice(sheet.rows, 1, None))
+    return None, sheet.rows
 
 
-def _headless_columns(rows: list[Row], layout: Layout, options: ReadOptions) -> Columns:
+def _headless_columns(rows: Iterable[Row], layout: Layout, options: ReadOptions) -> Columns:
+    first = next(iter(rows))
     if any(field.chosen(options) for field in layout.fields):
         numbered = numbered_columns(layout.fields, options)
-        if numbered and looks_like_names(rows[0]):
-            warn_about([rows[0].source], "read as data. If it is a header, give columns by name.")
+        if numbered and looks_like_names(first):
+            warn_about([first.source], "read as data. If it is a header, give columns by name.")
         # A name that no row holds is reported as it would be for a header.
-        header_columns(rows[0], layout.fields, options)
+        header_columns(first, layout.fields, options)
         if numbered:
             return numbered
     filled = sorted({position for row in rows for position, cell in enumerate(row.cells) if cell})
-    fields = layout.guess([_column(rows[:_SAMPLE_ROWS], position) for position in filled])
+    sample = [row.cells for row in _pick(islice(rows, _SAMPLE_ROWS), [[p] for p in filled])]
+    fields = layout.guess([list(column) for column in zip(*sample, strict=True)])
     return {
         field.name: [position]
         for field, position in zip(fields, filled, strict=False)
@@ -128,11 +149,12 @@ def _headless_columns(rows: list[Row], layout: Layout, options: ReadOptions) -> 
     }
 
 
-def _check_widths(rows: list[Row], header: Row | None) -> None:
+def _check_widths(rows: Iterable[Row], header: Row | None) -> None:
     """A separator or line break outside quotation marks shows as a row of another width."""
-    usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    usual = Counter(len(row.cells) for row in islice(rows, _SAMPLE_ROWS)).most_common(1)[0][0]
     width = max(end for end, name in enumerate(header.cells, 1) if name) if header else usual
     padded = max(usual, len(header.cells) if header else 0)
+    shortest, short = min(width, max(usual, 2)), []
     for source, cells in rows:
         # Even an empty last cell may have been pushed out by a comma further left.
         if any(cells[width:]) or (len(cells) > padded and cells[width - 1]):
@@ -140,8 +162,9 @@ def _check_widths(rows: list[Row], header: Row | None) -> None:
                 f"{source} has {len(cells)} cells where {width} are expected. Put quotation "
                 "marks around text that holds the separator, or name every column in a header."
             )
-    shortest = min(width, max(usual, 2))
+        if len(cells) < shortest:
+            short.append(source)
     warn_about(
-        [source for source, cells in rows if len(cells) < shortest],
+        short,
         "has fewer cells than expected. If it continues the row above, put that text in quotes.",
     )

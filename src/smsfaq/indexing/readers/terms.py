@@ -19,13 +19,10 @@ _LAYOUT = Layout(
 
 def read_terms(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> dict[str, tuple[str, ...]]:
     """Each short form, in lower case, with its meanings in the order of the file."""
-    table = read_table(Path(path), _LAYOUT, options)
     terms: dict[str, dict[str, None]] = {}
-    for row, short_form, meanings in zip(
-        table.rows, table.values(SHORT_FORM), table.values(MEANING), strict=True
-    ):
+    for source, (short_form, meanings) in read_table(Path(path), _LAYOUT, options).rows:
         if not short_form or not meanings:
-            raise InputError(f"{row.source} needs both a short form and a meaning. Add the other.")
-        readings = terms.setdefault(unicodedata.normalize("NFKC", short_form).lower(), {})
-        readings.update(dict.fromkeys(meanings.split(ITEM_SEPARATOR)))
+            raise InputError(f"{source} needs both a short form and a meaning. Add the other.")
+        for form in unicodedata.normalize("NFKC", short_form).lower().split(ITEM_SEPARATOR):
+            terms.setdefault(form, {}).update(dict.fromkeys(meanings.split(ITEM_SEPARATOR)))
     return {short_form: tuple(readings) for short_form, readings in terms.items()}

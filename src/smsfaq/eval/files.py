@@ -1,0 +1,35 @@
+"""The files that an evaluation writes. They replace only their own kind, and only when whole."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from smsfaq.errors import InputError
+from smsfaq.indexing.drafts import replacing
+
+_OPENINGS = {"run file": rb"[^\n]*,(NULL|[01]\.\d{6})\n", "report": rb"\s*<!doctype html>"}
+
+
+def require_replaceable(path: Path | None, kind: str) -> None:
+    """Refuse a path that holds anything but an earlier run file or report."""
+    if path and path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            if not re.match(_OPENINGS[kind], file.read(10_000)):
+                raise InputError(f"{path} is not a {kind}, so it is not overwritten. Name another.")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[codecs.StreamWriter]:
+    """Yield a text file. After a fault or Ctrl-C, `path` is as it was."""
+    try:
+        with replacing(path) as file:
+            yield codecs.getwriter("utf-8")(file, "replace")
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror}. Make room or allow writing there, "
+            "or name another file."
+        ) from error
