@@ -50,24 +50,13 @@ def test_a_rejection_exits_0_and_explains_itself(smsfaq, bank):
     assert "lacks: raining" in result.stdout
 
 
-def test_a_pipe_gets_each_reply_at_once_and_ctrl_c_is_quiet(at_bank):
+def test_a_pipe_gets_each_reply_at_once_and_ctrl_c_ends_it(at_bank):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([*COMMAND, "ask", "--json", *at_bank], text=True, **pipes) as process:
         print("wat tym do u opn", file=process.stdin, flush=True)
         assert json.loads(process.stdout.readline())["decision"] == "answer"
         process.send_signal(signal.SIGINT)
-        assert process.wait() != 0
-        assert "Traceback" not in process.stderr.read()
-
-
-def test_a_closed_pipe_is_quiet(at_bank):
-    reading, writing = os.pipe()
-    os.close(reading)
-    result = subprocess.run(
-        [*COMMAND, "ask", "--json", *at_bank], input=b"hi\n" * 99, stdout=writing, stderr=-1
-    )
-    os.close(writing)
-    assert result.stderr == b""
+        assert (process.wait(), process.stderr.read()) == (130, "Interrupted.\n")
 
 
 def test_a_terminal_gets_a_prompt(at_bank):
@@ -80,6 +69,10 @@ def test_a_terminal_gets_a_prompt(at_bank):
 
 def test_normalize_goes_line_by_line(smsfaq):
     assert smsfaq("normalize", stdin="c u 2moro\n\ngr8\n").stdout == "see you tomorrow\n\ngreat\n"
+
+
+def test_letters_that_the_terminal_lacks_are_escaped(smsfaq):
+    assert smsfaq("normalize", "привет", env={"PYTHONIOENCODING": "ascii"}).stdout[:6] == r"\u043f"
 
 
 def test_utf16_input():

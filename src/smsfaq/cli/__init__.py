@@ -1,14 +1,19 @@
 """The `smsfaq` command. Commands import what they need when they run, which keeps help quick."""
 
 import logging
+import os
 import sys
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from smsfaq.cli import asking, building, measuring, pairs, serving
+from smsfaq.cli.output import open_output
 from smsfaq.errors import SmsFaqError
+
+_INTERRUPTED = 130
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -47,9 +52,18 @@ def main() -> None:
     log = logging.getLogger("smsfaq")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115 (None if the shell closed it)
     try:
-        app()
+        # Closing flushes here, where a full disk or a closed pipe can still be handled.
+        with open_output() as sys.stdout:
+            app()
+    except SystemExit as end:
+        if end.code == _INTERRUPTED:
+            log.error("Interrupted.")
+        raise
     except SmsFaqError as error:
         sys.exit(f"Error: {error}")
+    except BrokenPipeError:
+        sys.exit(1)
     except OSError as error:
-        sys.exit(f"Error: {error.filename or 'output'}: {error.strerror or error}.")
+        sys.exit(f"Error: {error.filename or 'standard output'}: {error.strerror or error}.")

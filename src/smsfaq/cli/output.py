@@ -1,17 +1,27 @@
 """Write results to standard output."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TextIO
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def open_output() -> TextIO:
+    """Open standard output with a buffer: without one, a full disk can cut a write short unseen."""
+    if sys.stdout is None:
+        return Path(os.devnull).open("w")
+    descriptor, encoding = sys.stdout.fileno(), sys.stdout.encoding
+    return os.fdopen(descriptor, "w", encoding=encoding, errors="backslashreplace")
+
+
 def say(text: str = "") -> None:
     """Print text. Control characters in an FAQ or a message never reach the terminal."""
-    encoding = sys.stdout.encoding
-    print(_CONTROL.sub("", text).encode(encoding, "backslashreplace").decode(encoding))
+    print(_CONTROL.sub("", text))
 
 
 def say_json(value: object) -> None:

@@ -1,11 +1,14 @@
 """`smsfaq pairs`: paraphrase identification."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+import smsfaq
+from smsfaq.cli.options import AsJson, Encoding, Sheet
+from smsfaq.cli.output import say, say_json
 
 if TYPE_CHECKING:
     from smsfaq.pairs import Pair
@@ -16,9 +19,6 @@ PairsFile = Annotated[
     Path, typer.Argument(help="MSRP, ParaPhraser, or a table with text1, text2 and label.")
 ]
 ModelPath = Annotated[Path, typer.Option("--model", help="The model's file.")]
-Encoding = Annotated[str | None, typer.Option(help="The file's encoding, such as cp1251.")]
-Sheet = Annotated[str | None, typer.Option(help="A workbook's sheet, by name or number.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 _VERDICTS = {
     2: {0: "not a paraphrase", 1: "paraphrase"},
@@ -75,9 +75,9 @@ def train(
     typer.echo(f"Training on {len(pairs):,} pairs…", err=True)
     trained = PairModel.train(pairs, options)
     trained.save(model)
-    typer.echo(f"Saved {model}: {len(trained.classes)} classes, {len(trained.features)} features.")
+    say(f"Saved {model}: {len(trained.classes)} classes, {len(trained.features)} features.")
     if select:
-        typer.echo(f"Selected: {','.join(trained.features)}")
+        say(f"Selected: {','.join(trained.features)}")
 
 
 @app.command("eval")
@@ -89,25 +89,24 @@ def evaluate(
     sheet: Sheet = None,
 ) -> None:
     """Measure a model's accuracy and F1 on labelled pairs."""
-    from smsfaq.pairs import PairModel
-
-    result = PairModel.load(model).evaluate(_read(pairs_file, encoding, sheet))
-    summary = f"accuracy {result.accuracy:.3f}, F1 {result.f1:.3f} on {result.pairs:,} pairs"
-    typer.echo(json.dumps(asdict(result)) if as_json else summary)
+    result = smsfaq.PairModel.load(model).evaluate(_read(pairs_file, encoding, sheet))
+    if as_json:
+        say_json(asdict(result))
+    else:
+        say(f"accuracy {result.accuracy:.3f}, F1 {result.f1:.3f} on {result.pairs:,} pairs")
 
 
 @app.command()
 def score(first: str, second: str, model: ModelPath, as_json: AsJson = False) -> None:
     """Print the probability that two texts are paraphrases, and the likeliest class."""
-    from smsfaq.pairs import PairModel
-
-    result = PairModel.load(model).score(first, second)
-    verdict = _VERDICTS[len(result.probabilities)][result.label]
-    typer.echo(json.dumps(asdict(result)) if as_json else f"{result.score:.3f} {verdict}")
+    result = smsfaq.PairModel.load(model).score(first, second)
+    if as_json:
+        say_json(asdict(result))
+    else:
+        say(f"{result.score:.3f} {_VERDICTS[len(result.probabilities)][result.label]}")
 
 
 def _read(path: Path, encoding: str | None, sheet: str | None) -> "list[Pair]":
-    from smsfaq.indexing.readers import ReadOptions
     from smsfaq.pairs import read_pairs
 
-    return read_pairs(path, ReadOptions(encoding=encoding, sheet=sheet))
+    return read_pairs(path, smsfaq.ReadOptions(encoding, sheet))
