@@ -56,7 +56,7 @@ def learning_curve(data: Path) -> None:
     for name, (faq, test, _) in sets.items():
         with TemporaryDirectory() as folder:
             index = Index.build(data / faq, folder)
-            messages = index.labelled(data / test)
+            messages = list(index.labelled(data / test))
             random.Random(0).shuffle(messages)
             pool, held_out = messages[::2], messages[1::2]
             cells: list[object] = [index.evaluate(held_out).p_at_1]

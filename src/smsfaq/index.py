@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,7 +18,7 @@ from smsfaq.indexing.build import next_contents
 from smsfaq.indexing.checks import Changes, Findings, check_faq, compare
 from smsfaq.indexing.contents import Contents, Training
 from smsfaq.indexing.locations import open_store
-from smsfaq.indexing.readers import ReadOptions, read_faq, read_messages, read_terms
+from smsfaq.indexing.readers import MessageFile, ReadOptions, read_faq, read_terms
 from smsfaq.indexing.readers.options import DEFAULT_OPTIONS
 from smsfaq.indexing.records import Entry, LabelledMessage
 from smsfaq.indexing.store import DamagedIndexError, Store, VersionChangedError
@@ -121,7 +121,7 @@ class Index:
         if max_wrong is not None and not 0 < max_wrong < 1:
             raise InputError("The share of wrong answers must lie between 0% and 100%.")
         snapshot = self._look(wait=True)
-        messages = self.labelled(labels, options)
+        messages = list(self.labelled(labels, options))
         _warn_of_conflicts(messages)
         if (earlier := snapshot.contents.training) and not fresh:
             relabelled = {tuple(tokenize(message.text)) for message in messages}
@@ -137,7 +137,7 @@ class Index:
         return evaluate(self.outcomes(messages), self.entries, self.info().threshold)
 
     def outcomes(
-        self, messages: Sequence[LabelledMessage]
+        self, messages: Collection[LabelledMessage]
     ) -> Iterator[tuple[LabelledMessage, Outcome]]:
         """Pair each labelled message with its outcome, without holding them all."""
         if training := self.current().contents.training:
@@ -151,11 +151,12 @@ class Index:
 
     def labelled(
         self, labels: Labels, options: ReadOptions = DEFAULT_OPTIONS
-    ) -> list[LabelledMessage]:
+    ) -> Collection[LabelledMessage]:
         """Read labelled messages for this index, and warn of labels that name no entry."""
         if isinstance(labels, str | os.PathLike):
-            labels = read_messages(Path(labels), self.current().contents.language, options)
-        if not (messages := list(labels)):
+            language = self.current().contents.language
+            messages: Collection[LabelledMessage] = MessageFile(Path(labels), language, options)
+        elif not (messages := list(labels)):
             raise InputError("There are no labelled messages. Give at least one.")
         named = {match for message in messages for match in message.matches}
         if unknown := sorted(named - self.entries.keys()):

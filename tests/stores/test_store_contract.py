@@ -117,7 +117,7 @@ def test_a_reader_follows_rebuilds_and_never_mixes_them(location):
 
 def test_vectors_and_training_are_stored_and_survive_a_rebuild(location, examples):
     trained = Index.build(examples / "faq.csv", location)
-    labels = trained.labelled(examples / "messages.csv")
+    labels = list(trained.labelled(examples / "messages.csv"))
     trained.train(labels[:40])
     opened, texts = Index.open(location), [label.text for label in labels[40:60]]
     assert opened.info() == trained.info()

@@ -22,6 +22,9 @@ Tokens = tuple[str, ...]
 VectorSource = Callable[[Sequence[str]], Encodings]
 
 _MOST_ANSWER_WORDS = 120
+# An answer takes three times as long to encode as a question, so only a smaller FAQ's are.
+_MOST_ENCODED_ANSWERS = 2000
+_MOST_ENCODED_WORDS = 40
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -108,6 +111,25 @@ class Catalog:
         if self._vectors_of is None:
             return None
         return VectorSpace(self._vectors_of(self.encoder_texts), self.spans)
+
+    @cached_property
+    def encoder_answers(self) -> list[str]:
+        """Each entry's answer as the encoder sees it, or none if the answers are not encoded."""
+        entries = self.entries
+        if self.shown > _MOST_ENCODED_ANSWERS or not any(entry.answer for entry in entries):
+            return []
+        return [
+            join_words(tokenize(entry.answer)[:_MOST_ENCODED_WORDS]) or self.encoder_texts[row]
+            for entry, row in zip(entries, self.spans.starts.tolist(), strict=True)
+        ]
+
+    @cached_property
+    def answer_space(self) -> VectorSpace | None:
+        """The vectors of `encoder_answers`."""
+        if self._vectors_of is None or not self.encoder_answers:
+            return None
+        one_each = Spans.from_lengths(np.ones_like(self.spans.lengths))
+        return VectorSpace(self._vectors_of(self.encoder_answers), one_each)
 
     @cached_property
     def domains(self) -> NDArray[np.object_]:

@@ -69,8 +69,9 @@ class Contents:
                 "reranker": training.reranker,
                 "most_wrong": training.most_wrong,
             }
-        encoder = load_encoder(self.encoder)
-        files = self.vectors.to_files(catalog.encoder_texts, encoder) if encoder else {}
+        files = {}
+        if encoder := load_encoder(self.encoder):
+            files = self.vectors.to_files(catalog.encoder_texts + catalog.encoder_answers, encoder)
         return files | {name: json.dumps(value).encode() for name, value in documents.items()}
 
     @classmethod

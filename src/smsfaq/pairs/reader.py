@@ -101,9 +101,7 @@ def _paraphraser_rows(text: str, path: Path) -> Iterator[Row]:
 def _table_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     mend = "Name them text1, text2 and label in a header."
     layout = Layout((_FIRST, _SECOND, _LABEL), _guess_fields, mend, required=3)
-    table = read_table(path, layout, options)
-    for row, *cells in zip(table.rows, *map(table.values, layout.fields), strict=True):
-        yield Row(row.source, cells)
+    return iter(read_table(path, layout, options).rows)
 
 
 def _guess_fields(columns: list[list[str]]) -> tuple[Field, ...]:

@@ -76,7 +76,8 @@ def gather_evidence(candidates: Candidates, catalog: Catalog) -> Evidence:
     stems = Message(reading, catalog.texts.field("stems").units)
     _add_words(features, stems, closest, catalog)
     if encoded and space:
-        _add_pieces(features, encoded.sketch(), closest, space)
+        _add_pieces(features, sketch := encoded.sketch(), closest, space)
+        _add_encoded_answers(features, encoded.vector, sketch, entries, catalog)
     else:
         _add_spellings(features, stems, closest, catalog)
 
@@ -122,6 +123,20 @@ def _add_pieces(
     features["pieces.message"] = spans.maxima(np.add.reduce(found)) / len(sketch)
     features["pieces.entry"] = np.add.reduce(spans.maxima(found)) / len(sketch)
     features["pieces.text"] = spans.maxima(pieces.sums(np.maximum.reduce(shared)) / pieces.lengths)
+
+
+def _add_encoded_answers(
+    features: _Features, vector: Floats, sketch: Sketch, entries: Ints, catalog: Catalog
+) -> None:
+    """Add how well the answers fit, or zeros if they are not encoded."""
+    own: _Features = {}
+    if space := catalog.answer_space:
+        answers = _Wordings(entries, entries, Spans.from_lengths(np.ones_like(entries)))
+        _add_vectors(own, vector, answers, space)
+        _add_pieces(own, sketch, answers, space)
+    nothing = np.zeros(len(entries))
+    for name in ("vector.centroid", "vector.whitened", "pieces.message"):
+        features[f"answer.{name}"] = own.get(name, nothing)
 
 
 def _add_spellings(

@@ -19,6 +19,7 @@ from smsfaq.text.normalizer import Reading
 
 _BY_BM25 = 10
 _BY_VECTOR = 6
+_BY_ANSWER = 3
 _FEWEST = 6
 
 
@@ -59,16 +60,15 @@ def retrieve(
 def _pool(
     reading: Reading, encoded: Encoded | None, hits: list[int], catalog: Catalog, domain: str | None
 ) -> Ints:
-    allowed = None if domain is None else np.flatnonzero(catalog.in_domain(domain))
     owners = [e for e in catalog.owners(reading) or () if domain in (None, catalog.domains[e])]
     found = {*hits, *owners[:_BY_BM25]}
-    if encoded is not None and catalog.space is not None:
-        similarities = catalog.space.rough_similarities(encoded.vector)
-        if allowed is None:
-            found.update(best_rows(similarities, _BY_VECTOR).tolist())
-        else:
-            found.update(allowed[best_rows(similarities[allowed], _BY_VECTOR)].tolist())
+    for space, most in [(catalog.space, _BY_VECTOR), (catalog.answer_space, _BY_ANSWER)]:
+        if encoded and space:
+            similarities = space.rough_similarities(encoded.vector)
+            if domain is not None:
+                similarities *= catalog.in_domain(domain)
+            found.update(best_rows(similarities, most).tolist())
     if (lacking := _FEWEST - sum(entry < catalog.shown for entry in found)) > 0:
-        rest = range(catalog.shown) if allowed is None else allowed.tolist()
+        rest = (e for e in range(catalog.shown) if domain in (None, catalog.domains[e]))
         found.update(list(islice((entry for entry in rest if entry not in found), lacking)))
     return np.array(sorted(found), np.intp)

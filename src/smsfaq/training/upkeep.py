@@ -15,6 +15,8 @@ from smsfaq.pipeline import Pipeline
 from smsfaq.reranker.model import shipped_reranker
 
 _REWORDED = 80
+# A label is the user's word, so only a plain match overrules it.
+_PLAIN = 0.9
 
 _log = logging.getLogger(__name__)
 
@@ -76,4 +78,4 @@ def _answered_by(ids: set[str], texts: list[str], contents: Contents) -> set[str
         catalog, Bm25(catalog), encoder, shipped_reranker(has_encoder=bool(encoder))
     )
     answered = (outcome for outcome in pipeline.answer(texts) if outcome.decision == "answer")
-    return {outcome.text for outcome in answered if outcome.matches[0].id in ids}
+    return {o.text for o in answered if o.matches[0].id in ids and o.matches[0].score > _PLAIN}

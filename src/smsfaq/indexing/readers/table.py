@@ -43,14 +43,9 @@ class Table:
 
     rows: Iterable[Row]
     """Each has a cell for each field of the layout; an empty one if the file lacks the field."""
-    fields: tuple[Field, ...]
     columns: Columns
     header: Row | None
     delimited: bool
-
-    def values(self, field: Field) -> list[str]:
-        """The field's text in each row."""
-        return [row.cells[self.fields.index(field)] for row in self.rows]
 
 
 def read_table(path: Path, layout: Layout, options: ReadOptions) -> Table:
@@ -75,7 +70,7 @@ def read_table(path: Path, layout: Layout, options: ReadOptions) -> Table:
     if sheet.delimited:
         _check_widths(rows, header)
     picked = LazyRows(lambda: _pick(rows, places))
-    return Table(picked, layout.fields, columns, header, sheet.delimited)
+    return Table(picked, columns, header, sheet.delimited)
 
 
 def is_prose(column: list[str]) -> bool:
