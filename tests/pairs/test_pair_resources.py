@@ -77,9 +77,8 @@ def test_turians_clusters_are_looked_up_by_token_then_lemma_then_stem(tmp_path):
 
 def test_induced_clusters_group_close_vectors(monkeypatch):
     monkeypatch.setattr(clusters, "CLUSTER_COUNTS", (2, 4))
-    vectors = {"cat": [1, 0], "dog": [0.9, 0.1], "red": [0, 1], "tan": [0.1, 0.9]}
-    coarse, fine = clusters.induce_clusters(list(vectors), SimpleNamespace(encode=vectors.get))
-    assert coarse["cat"] == coarse["dog"] != coarse["red"] == coarse["tan"]
+    coarse, fine = clusters.induce_clusters(["cat", "dog", "may", "june"], Resources().encoder)
+    assert coarse["cat"] == coarse["dog"] != coarse["may"] == coarse["june"]
     assert len(set(fine.values())) == 4
 
 
@@ -147,10 +146,18 @@ def test_the_matrix_limits_paths_and_caps_each_word(russian):
     assert row(names, russian, "собака", "пес и волк") == pytest.approx([1 / math.sqrt(2)] * 2)
 
 
-def test_derivatives_count_as_synonyms(russian):
-    names = ["lch_hypernyms_2:tagged"]
-    assert row(names, russian, "Россия", "российский") == [1]
-    assert row(names, russian, "правило", "православие") == [0]
+@pytest.mark.parametrize(
+    ("one", "other", "similarity"),
+    [
+        ("Россия", "российский", 1),
+        ("требует", "потребовал", 1),
+        ("млрд", "миллиарда", 1),
+        ("правило", "православие", 0),
+        ("волк", "волосок", 0),
+    ],
+)
+def test_derivatives_and_abbreviations_count_as_synonyms(russian, one, other, similarity):
+    assert row(["lch_hypernyms_2:tagged"], russian, one, other) == [similarity]
 
 
 def test_parts_of_speech_of_the_words_that_differ(english, russian):

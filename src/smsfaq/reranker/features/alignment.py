@@ -28,7 +28,7 @@ def vector_cosine(c: Comparison, encoder: Encoder) -> Floats:
     """The cosine of the two sentence vectors."""
 
     def cosine(message: list[str], text: list[str]) -> float:
-        one, other = (piece_vectors(encoder, " ".join(u)).sum(axis=0) for u in (message, text))
+        one, other = (_pieces(encoder, " ".join(u)).sum(axis=0) for u in (message, text))
         return float(one @ other / np.sqrt((one @ one) * (other @ other)))
 
     return each_text(c, cosine)
@@ -42,14 +42,13 @@ def alignment(c: Comparison, encoder: Encoder, summary: Summary) -> Floats:
 
 
 @lru_cache(maxsize=64)
-def piece_vectors(encoder: Encoder, text: str) -> Floats:
-    """Return the vector of each word piece, with the two that mark the ends."""
-    return encoder.piece_vectors(text)
+def _pieces(encoder: Encoder, text: str) -> Floats:
+    return encoder.encode([text])[0].pieces
 
 
 @lru_cache(maxsize=64)
 def _align(encoder: Encoder, message: str, text: str) -> tuple[Floats, Floats]:
-    ours, theirs = piece_vectors(encoder, message), piece_vectors(encoder, text)
+    ours, theirs = _pieces(encoder, message), _pieces(encoder, text)
     ours = ours[1:-1] if len(ours) > 2 else ours
     lengths = np.linalg.norm(ours, axis=1)
     return (ours @ theirs.T / np.linalg.norm(theirs, axis=1)).max(axis=1) / lengths, lengths

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from smsfaq.errors import InputError
 from smsfaq.indexing.analysers import Analyser
 from smsfaq.indexing.encoders import Encoder
@@ -55,7 +57,7 @@ def induce_clusters(words: Sequence[str], encoder: Encoder) -> list[Clusters]:
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import normalize
 
-    vectors = encoder.encode(words)
+    vectors = np.array([encoded.vector for encoded in encoder.encode(words)])
     if min(vectors.shape) > _DIMENSIONS:
         vectors = normalize(PCA(_DIMENSIONS, random_state=0).fit_transform(vectors))
     clusterings: list[Clusters] = []

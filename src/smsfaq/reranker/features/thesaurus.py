@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import lru_cache
 
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import LCSseq, Prefix
 
 from smsfaq.indexing.ragged import Floats
 from smsfaq.reranker.features.comparison import Comparison
@@ -18,6 +18,7 @@ LONGEST_PATH = 40
 
 _SHORTEST_ROOT = 4
 _ROOT_SHARE = 0.6
+_ABBREVIATION_LENGTHS = (3, 4)
 
 
 def leacock_chodorow(route: Route, _: WordNet) -> float:
@@ -67,11 +68,21 @@ def matrix_similarity(
     return each_text(c, similarity)
 
 
-def _same_family(one: str, other: str) -> bool:
-    """A RuThes concept holds a word's derivatives too. WordNet's do not, so spelling stands in."""
-    if one[:_SHORTEST_ROOT] != other[:_SHORTEST_ROOT] or not one.isalpha():
-        return one == other
-    return Prefix.similarity(one, other) >= _ROOT_SHARE * min(len(one), len(other))
+def _same_family(one: str, other: str, wordnet: WordNet) -> bool:
+    """A RuThes concept holds derivatives and abbreviations too. Here spelling finds them."""
+    short, long = sorted((one, other), key=len)
+    if short == long or not short.isalpha():
+        return short == long
+    has_root = Prefix.similarity(short, long) >= max(_SHORTEST_ROOT, _ROOT_SHARE * len(short))
+    is_prefixed = len(short) > _SHORTEST_ROOT and long.endswith(short)
+    is_abbreviated = (
+        len(short) in _ABBREVIATION_LENGTHS
+        and len(long) > len(short) + 1
+        and short[0] == long[0]
+        and LCSseq.similarity(short, long) == len(short)
+        and not wordnet.concepts(short)
+    )
+    return has_root or is_prefixed or is_abbreviated
 
 
 def _information(route: Route, wordnet: WordNet) -> tuple[float, float]:
@@ -92,6 +103,6 @@ def _routes(
     rows = [
         [route for other in theirs if (route := wordnet.route(word, other, relations))]
         for word in ours
-        if not any(_same_family(word, other) for other in theirs)
+        if not any(_same_family(word, other, wordnet) for other in theirs)
     ]
     return (len(ours), len(theirs)), rows

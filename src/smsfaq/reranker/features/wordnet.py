@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.readers import read_text
-from smsfaq.text import english
 from smsfaq.text.forms import plain
 from smsfaq.text.language import Language
 
@@ -57,7 +56,7 @@ class WordNet:
 
     def part_of_speech(self, word: str) -> str:
         """Return the part of speech in which a word has most senses. Names count as nouns."""
-        if self._language.is_english and word in english.FUNCTION_WORDS:
+        if self._language.is_english and word in self._language.lists.function_words:
             return "other"
         parts = Counter(_PARTS[synset.pos()] for synset in self.concepts(self._lemma(word)))
         return parts.most_common(1)[0][0] if parts else "noun"
