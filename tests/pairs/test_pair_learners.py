@@ -61,6 +61,15 @@ def test_grids_name_real_settings(name):
     assert LEARNERS[name][1].keys() <= new_learner(name).get_params().keys()
 
 
+@pytest.mark.filterwarnings("error")
+def test_tuning_a_forest_weighs_up_a_rare_class():
+    random = np.random.default_rng(0)
+    labels = (random.random(300) < 0.15).astype(int)
+    rows = random.normal(size=(300, 2)) + labels[:, None] * 0.7
+    weights = fit_learner("random-forest", rows, labels, tune=True).class_weight
+    assert weights[1] > weights[0]
+
+
 def test_tuning_picks_from_the_grid():
     assert fit_learner("rbf-svm", *data(3), tune=True).C in LEARNERS["rbf-svm"][1]["C"]
 

@@ -14,6 +14,7 @@ from sklearn.ensemble import (
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 from smsfaq.errors import InputError
+from smsfaq.pairs.labels import evaluation
 from smsfaq.pairs.predictors import Array
 from smsfaq.pairs.svm import Svm
 from smsfaq.reranker.rotation_forest import RotationForest
@@ -32,12 +33,10 @@ _LIGHTGBM = LGBMClassifier(
     n_jobs=1,
     verbose=-1,
 )
-_ENSEMBLE = VotingClassifier(
-    [("svm", Svm(C=2, sharpness=0.3)), ("trees", _LIGHTGBM)], voting="soft"
-)
+_ENSEMBLE = VotingClassifier([("svm", Svm("linear", C=0.01)), ("trees", _LIGHTGBM)], voting="soft")
 
 LEARNERS: dict[str, tuple[Any, dict[str, list[Any]]]] = {
-    "ensemble": (_ENSEMBLE, {"svm__C": [0.5, 2], "trees__num_leaves": [4, 8]}),
+    "ensemble": (_ENSEMBLE, {"svm__C": [0.003, 0.03], "trees__num_leaves": [4, 8]}),
     "adaboost": (AdaBoostClassifier(random_state=0), {"n_estimators": [50, 150]}),
     "random-forest": (
         RandomForestClassifier(random_state=0),
@@ -68,7 +67,10 @@ def fit_learner(name: str, rows: Array, labels: Array, *, tune: bool = False) ->
     """Fit a learner, if `tune` with the settings of its grid that cross-validate best."""
     if not tune:
         return new_learner(name).fit(rows, labels)
-    search = GridSearchCV(new_learner(name), LEARNERS[name][1], scoring=brier_skill, cv=folds())
+    grid = LEARNERS[name][1]
+    if name == "random-forest":
+        grid = {**grid, "class_weight": [_class_weights(labels, power) for power in (0, 0.5, 1)]}
+    search = GridSearchCV(new_learner(name), grid, scoring=_accuracy_and_f1, cv=folds())
     return search.fit(rows, labels).best_estimator_
 
 
@@ -77,7 +79,14 @@ def folds() -> StratifiedKFold:
     return StratifiedKFold(FOLDS, shuffle=True, random_state=0)
 
 
-def brier_skill(learner: Any, rows: Array, labels: Array) -> float:
-    """Return minus the Brier score, which tells close rivals apart better than accuracy does."""
-    errors = learner.predict_proba(rows) - (labels[:, None] == learner.classes_)
-    return -float(np.square(errors).sum(axis=1).mean())
+def _class_weights(labels: Array, power: float) -> dict[int, float]:
+    """A forest favours the commonest class, which costs macro F1. A `power` of 1 evens them."""
+    classes, counts = np.unique(labels, return_counts=True)
+    weights = (1 / counts) ** power
+    weights /= np.average(weights, weights=counts)
+    return dict(zip(classes.tolist(), weights.tolist(), strict=True))
+
+
+def _accuracy_and_f1(learner: Any, rows: Array, labels: Array) -> float:
+    result = evaluation(labels, learner.predict(rows), learner.classes_)
+    return result.accuracy + result.f1

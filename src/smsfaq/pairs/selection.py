@@ -7,26 +7,27 @@ import numpy as np
 from sklearn.base import clone
 
 from smsfaq.errors import InputError
-from smsfaq.pairs.learners import brier_skill, folds
+from smsfaq.pairs.learners import folds
 from smsfaq.pairs.predictors import Array
 
 Quality = Callable[[list[int]], float]
 """Rates a set of columns; higher is better."""
 
-Strategy = Callable[[Quality, int], list[int]]
+_DROPPED_SHARE = 0.2
+_SLACK = 0.002
 
 
 def cross_validated(learner: Any, rows: Array, labels: Array) -> Quality:
-    """Rate columns by the learner's Brier score on held-out folds."""
+    """Rate columns by held-out Brier score, which tells close rivals apart better than accuracy."""
     splits = list(folds().split(rows, labels))
 
     def quality(columns: list[int]) -> float:
-        kept = rows[:, columns]
-        scores = [
-            brier_skill(clone(learner).fit(kept[train], labels[train]), kept[held], labels[held])
-            for train, held in splits
-        ]
-        return float(np.mean(scores))
+        kept, errors = rows[:, columns], []
+        for train, held in splits:
+            fitted = clone(learner).fit(kept[train], labels[train])
+            misses = fitted.predict_proba(kept[held]) - (labels[held, None] == fitted.classes_)
+            errors.append(np.square(misses).sum(axis=1).mean())
+        return -float(np.mean(errors))
 
     return quality
 
@@ -44,23 +45,20 @@ def forward(quality: Quality, count: int) -> list[int]:
     return chosen
 
 
-def backward(quality: Quality, count: int, share: float = 0.2, slack: float = 0.002) -> list[int]:
-    """Drop the least useful `share` of the columns a round, at least one.
-
-    It stops before the quality falls more than `slack` below the best seen.
-    """
+def backward(quality: Quality, count: int) -> list[int]:
+    """Drop the least useful columns, round by round, until the quality would fall."""
     kept = list(range(count))
     best = quality(kept)
     while len(kept) > 1:
         missed = sorted(kept, key=lambda column: -quality([c for c in kept if c != column]))
-        fewer = sorted(missed[max(1, int(share * len(kept))) :])
-        if (rated := quality(fewer)) < best - slack:
+        fewer = sorted(missed[max(1, int(_DROPPED_SHARE * len(kept))) :])
+        if (rated := quality(fewer)) < best - _SLACK:
             break
         kept, best = fewer, max(best, rated)
     return kept
 
 
-def strategy(name: str) -> Strategy:
+def strategy(name: str) -> Callable[[Quality, int], list[int]]:
     """Return `forward` or `backward`."""
     if name not in ("forward", "backward"):
         raise InputError(f"'{name}' is not a selection. Give --select forward or backward.")

@@ -12,26 +12,25 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 Matrix = NDArray[np.float64]
 
+# Weka's defaults.
+_GROUP_SIZE = 3
+_SAMPLE_SHARE = 0.5
+
 
 class RotationForest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Trees that each see all the rows, turned by PCA within random groups of features.
 
-    `group_size` and `sample_share` are Weka's defaults. Weka prunes its trees;
-    `min_samples_leaf` does that job here.
+    Weka prunes its trees; `min_samples_leaf` does that job here.
     """
 
     def __init__(
         self,
         n_estimators: int = 10,
         *,
-        group_size: int = 3,
-        sample_share: float = 0.5,
         min_samples_leaf: int | float = 2,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.n_estimators = n_estimators
-        self.group_size = group_size
-        self.sample_share = sample_share
         self.min_samples_leaf = min_samples_leaf
         self.random_state = random_state
 
@@ -75,13 +74,13 @@ class RotationForest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> Matrix:
         order = random.permutation(rows.shape[1])
         rotation = np.zeros((len(order), len(order)))
-        for start in range(0, len(order), self.group_size):
-            group = order[start : start + self.group_size]
+        for start in range(0, len(order), _GROUP_SIZE):
+            group = order[start : start + _GROUP_SIZE]
             # Leaving out classes and rows makes equal groups turn differently.
             kept = random.random_sample(len(self.classes_)) < 0.5
             kept[random.randint(len(kept))] = True
             members = np.flatnonzero(kept[labels])
-            drawn = random.choice(members, max(1, round(self.sample_share * len(members))))
+            drawn = random.choice(members, max(1, round(_SAMPLE_SHARE * len(members))))
             sample = rows[np.ix_(drawn, group)]
             sample -= sample.mean(axis=0)
             rotation[np.ix_(group, group)] = np.linalg.eigh(sample.T @ sample)[1]
