@@ -17,6 +17,7 @@ from sacrebleu.metrics import TER
 from smsfaq import errors
 from smsfaq.pairs.extractor import Extractor
 from smsfaq.pairs.feature_sets import AMARAL, LEXICAL, VECTORS
+from smsfaq.pairs.measures import LEARNT
 from smsfaq.pairs.resources import Resources
 
 CORPUS = ["red fox"] + [f"the cat {n}" for n in range(3)] + [f"the dog {n}" for n in range(4)]
@@ -144,6 +145,13 @@ def test_bm25_agrees_with_bm25s_but_for_the_idf():
     assert value("bm25:tokens", "a cat", CORPUS[1]) == pytest.approx(expected, rel=1e-5)
 
 
+def test_the_learnt_feature_sums_shared_differing_and_swapped_stems():
+    weights = {"=red": 1, "-car": 2, "~auto car": 4, "=car": 8, "-red": 16}
+    extractor = Extractor.fit([LEARNT], Resources(word_weights=weights), CORPUS)
+    padded = "red auto " + " ".join(map(str, range(500)))
+    assert extractor.compare("red cars", ["red auto", "cars", padded]).tolist() == [[7], [24], [3]]
+
+
 def test_alignment_finds_the_changed_word():
     extractor = Extractor.fit(VECTORS, Resources(), CORPUS)
     same, synonym, other = extractor.compare(
@@ -165,7 +173,9 @@ def test_a_row_depends_on_no_other_text_nor_on_the_order_of_the_pair():
         assert extractor.compare(text, [message])[0] == pytest.approx(row, abs=1e-5)
 
 
-@pytest.mark.parametrize("name", ["cosine", "cosine:words", "sine:stems", "wer:stems:mean", ""])
+@pytest.mark.parametrize(
+    "name", ["cosine", "cosine:words", "sine:stems", "wer:stems:mean", "learnt:tokens", ""]
+)
 def test_an_unknown_feature_is_named(name):
     with pytest.raises(errors.InputError, match=f"'{name}' is not a feature"):
         value(name, "a", "b")

@@ -15,6 +15,11 @@ from typer.testing import CliRunner
 from smsfaq.cli.pairs import app
 from smsfaq.errors import InputError
 from smsfaq.pairs import Pair, PairModel, PairOptions
+from smsfaq.pairs.extractor import Extractor
+from smsfaq.pairs.feature_sets import LEXICAL
+from smsfaq.pairs.measures import LEARNT
+from smsfaq.pairs.resources import Resources
+from smsfaq.pairs.word_weights import learn_word_weights
 
 WORDS = (
     "bank card money river stone house green train paper window music garden winter road".split()
@@ -85,6 +90,40 @@ def test_scores_survive_saving_and_ignore_other_pairs(tmp_path):
     assert among_others.score == pytest.approx(model.score(*pair).score, abs=1e-9)
 
 
+def swapped_pairs():
+    """Every pair differs in one word. Only which words they are tells the class."""
+    chance, swaps = random.Random(0), [("buy", "sell", 0), ("buy", "get", 1)] * 30
+    starts = (" ".join(chance.sample(WORDS, 4)) for _ in swaps)
+    return [
+        Pair(f"{s} {a}", f"{s} {b}", label) for s, (a, b, label) in zip(starts, swaps, strict=True)
+    ]
+
+
+def test_the_model_learns_which_words_swap(tmp_path):
+    options = replace(QUICK, features="jaccard:stems,learnt:stems")
+    PairModel.train(swapped_pairs(), options).save(tmp_path / "model")
+    scores = PairModel.load(tmp_path / "model").score_many(
+        [("we get tea", "we buy tea"), ("we sell tea", "we buy tea")]
+    )
+    assert [score.label for score in scores] == [1, 0]
+
+
+def test_word_weights_do_not_give_a_training_pair_its_own_label():
+    pairs = [Pair(f"{n // 2}", "x", n // 2 % 2) for n in range(40)]
+    labels, rows = np.array([pair.label for pair in pairs]), np.zeros((40, 1))
+    extractor = Extractor.fit([LEARNT], Resources(), ["x"])
+    learn_word_weights(extractor, pairs, rows, labels)
+    assert rows == pytest.approx(0, abs=1e-3)
+    assert ((extractor.rows(pairs)[:, 0] > 0) == labels).all()
+
+
+def test_two_pairs_are_enough_and_russian_needs_no_encoder():
+    pairs = [Pair("кот спит", "кот уснул", 1), Pair("идёт дождь", "цены растут", 0)]
+    model = PairModel.train(pairs, PairOptions(language="ru"))
+    assert model.features == LEXICAL
+    assert 0 < model.score("кот", "дождь").score < 1
+
+
 def test_selection_stores_only_the_chosen_features():
     options = replace(QUICK, features="text_length:tokens,lcs:tokens", select="forward", tune=True)
     assert PairModel.train(graded_pairs(), options).features[0] == "lcs:tokens"
@@ -92,9 +131,9 @@ def test_selection_stores_only_the_chosen_features():
 
 def test_a_model_of_format_1_still_opens():
     model = PairModel.load(Path(__file__).with_name("format-1.pairs"))
-    expected = json.loads(Path(__file__).with_name("format-1.json").read_text())
-    for first, second, score in expected:
-        assert model.score(first, second).score == pytest.approx(score, abs=0.02)
+    pairs = [SAME, APART, ("we get tea", "we buy tea"), ("we sell tea", "we buy tea")]
+    scores = [score.score for score in model.score_many(pairs)]
+    assert scores == pytest.approx([0.92, 0.01, 0.88, 0.04], abs=0.02)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from smsfaq.errors import InputError
 from smsfaq.indexing.analysers import Analyser
 from smsfaq.indexing.fields import BLANK, Field, Texts
 from smsfaq.indexing.ragged import Floats
-from smsfaq.pairs.measures import measures
+from smsfaq.pairs.measures import LEARNT, measures
 from smsfaq.pairs.records import Pair
 from smsfaq.pairs.resources import REPRESENTATIONS, Resources
 from smsfaq.reranker.features.comparison import Comparison, Message
@@ -87,6 +87,10 @@ class Extractor:
         }
         return cls(names, resources, frequencies)
 
+    def stems(self, text: str) -> list[str]:
+        """Return the units that `LEARNT` sees."""
+        return [unit for word in _words(text, tokenize) for unit in self._analysers["stems"](word)]
+
     def rows(self, pairs: Iterable[Pair]) -> Floats:
         """Return a row of features for each pair."""
         return np.concatenate([self.compare(pair.first, [pair.second]) for pair in pairs])
@@ -108,7 +112,7 @@ class Extractor:
         def comparison(name: str, row: int) -> Comparison:
             reading = Reading.literal(split(_splitter(name))[0][row])
             others = rows[:1] if row else rows[1:]
-            return Comparison(Message(reading, field(name).units, language), field(name), others)
+            return Comparison(Message(reading, field(name).units), field(name), others)
 
         @cache
         def values(measure: str, name: str, row: int) -> Floats:
@@ -138,6 +142,7 @@ def _parse(name: str) -> tuple[str, str, str]:
         measure in _measure_names()
         and representation in REPRESENTATIONS
         and way in ("", *_BOTH_WAYS)
+        and (measure != "learnt" or name == LEARNT)
     ):
         return measure, representation, way
     raise InputError(

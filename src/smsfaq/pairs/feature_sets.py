@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from smsfaq.indexing.encoders import NO_ENCODER
-from smsfaq.pairs.resources import CLUSTERED
+from smsfaq.indexing.encoders import DEFAULT_ENCODER, NO_ENCODER
+from smsfaq.pairs.measures import LEARNT
+from smsfaq.pairs.resources import CLUSTERED, Resources
 from smsfaq.reranker.features.alignment import SUMMARIES
 from smsfaq.reranker.features.representations import PARTS_OF_SPEECH
 
@@ -38,10 +39,10 @@ THESAURUS = cross("lch_hypernyms_2 lch_wholes_2", "tagged")
 LOUKACHEVITCH = (*STRINGS, *RETRIEVAL, *PARTS, *THESAURUS)
 
 LEXICAL = (
+    LEARNT,
     *cross("cosine jaccard", "tokens stems bigrams trigrams marked"),
     *cross("differing_idf 2grams_of_union 3grams_of_union lcs", "stems marked"),
-    *cross("negation", "stems"),
-    *cross("shared_numbers", "stems"),
+    *cross("negation shared_numbers", "stems"),
     *cross("shared_names", "marked"),
     *cross("coverage 1grams_of_message", "stems trigrams", _BOTH),
     *cross("gap soft_tfidf ncd meteor wer ter bleu3 unmatched_units", "stems", _BOTH),
@@ -53,9 +54,11 @@ VECTORS = (*cross("vector_cosine", "written"), *cross(SUMMARIES, "written", _BOT
 KNOWLEDGE = (*PARTS, *cross("lch_all_2 lch_all_3 lch_wholes_5 coverage", "tagged", _BOTH))
 
 
-def feature_names(given: str, encoder: str) -> tuple[str, ...]:
+def feature_names(given: str, resources: Resources) -> tuple[str, ...]:
     """Return the features of a comma-separated list of sets and single features."""
-    default = LEXICAL if encoder == NO_ENCODER else LEXICAL + VECTORS
+    # The default encoder knows only English. On Russian it costs time and a little accuracy.
+    useless = (NO_ENCODER,) if resources.language.is_english else (NO_ENCODER, DEFAULT_ENCODER)
+    default = LEXICAL if resources.encoder_name in useless else LEXICAL + VECTORS
     sets = {
         "default": default,
         "rich": default + KNOWLEDGE,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from operator import itemgetter, methodcaller
+from operator import and_, itemgetter, methodcaller, sub, xor
 from typing import get_args
 
 import regex
@@ -15,6 +15,9 @@ from smsfaq.reranker.features.representations import PARTS_OF_SPEECH
 from smsfaq.reranker.features.wordnet import RELATIONS
 
 Measure = Callable[[Comparison], Floats]
+
+LEARNT = "learnt:stems"
+"""The one feature that is fitted to the labels, by `word_weights`."""
 
 PATH_LIMITS = {**{str(limit): limit for limit in range(2, 7)}, "full": thesaurus.LONGEST_PATH}
 
@@ -47,12 +50,12 @@ def measures(resources: Resources, mean_length: float = 1) -> dict[str, Measure]
         "cosine": overlap.cosine,
         "coverage": overlap.message_coverage,
         "gap": overlap.message_gap,
-        "order": overlap.order,
         "negation": clashes.negation,
         "jaccard": partial(sets.shared_ratio, whole="union"),
         "soft_tfidf": sets.soft_tfidf,
         "bm25": partial(sets.bm25, mean_length=mean_length),
         "differing_idf": sets.differing_idf,
+        "learnt": lambda c: sets.weighted_cues(c, resources.word_weights),
         "lcs": sequences.common_subsequence,
         "ncd": sequences.compression_distance,
         "meteor": sequences.meteor,
@@ -67,15 +70,20 @@ def measures(resources: Resources, mean_length: float = 1) -> dict[str, Measure]
         **{name: partial(by_alignment, name=name) for name in alignment.SUMMARIES},
         **{name: partial(sequences.unmatched_runs, summary=_RUNS[name]) for name in _RUNS},
         **{f"bleu{order}": partial(sequences.bleu, order=order) for order in (3, 6, 9)},
-        **{f"unmatched_{name}": partial(sets.unmatched, kind=_KINDS[name]) for name in _KINDS},
-        **{f"shared_{name}": partial(sets.shared, kind=_KINDS[name]) for name in _KINDS},
+        **{
+            f"unmatched_{name}": partial(sets.count, among=sub, kind=_KINDS[name])
+            for name in _KINDS
+        },
+        **{f"shared_{name}": partial(sets.count, among=and_, kind=_KINDS[name]) for name in _KINDS},
         **{
             f"{size}grams_of_{whole}": partial(sets.shared_ratio, whole=whole, size=size)
             for size in (1, 2, 3)
             for whole in get_args(sets.Whole)
         },
         **{
-            f"differing_{part}": partial(sets.differing, kind=methodcaller("endswith", f"/{part}"))
+            f"differing_{part}": partial(
+                sets.count, among=xor, kind=methodcaller("endswith", f"/{part}")
+            )
             for part in PARTS_OF_SPEECH
         },
         **{

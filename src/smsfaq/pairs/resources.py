@@ -1,6 +1,6 @@
 """What features look words up in. Each resource loads when a feature first needs it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import islice
@@ -27,13 +27,14 @@ _CLUSTERED_WORDS = 20_000
 
 @dataclass(eq=False)
 class Resources:
-    """A model stores these four fields."""
+    """A model stores these fields."""
 
     language_code: str = "en"
     encoder_name: str = DEFAULT_ENCODER
     senses: Senses = field(default_factory=dict)
     clusters: Sequence[Clusters] = ()
     """From the fewest clusters to the most. They are induced if needed and not given."""
+    word_weights: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
     def from_options(cls, options: PairOptions) -> "Resources":

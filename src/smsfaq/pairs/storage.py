@@ -75,7 +75,7 @@ def write_model(path: Path, parts: Parts) -> None:
 
 
 def read_model(path: Path) -> Parts:
-    """Read a model of this or any earlier format."""
+    """Read a model, and check that it can score."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:

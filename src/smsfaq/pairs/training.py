@@ -14,6 +14,7 @@ from smsfaq.pairs.records import Pair, PairOptions
 from smsfaq.pairs.resources import Resources
 from smsfaq.pairs.selection import cross_validated, strategy
 from smsfaq.pairs.storage import Parts
+from smsfaq.pairs.word_weights import learn_word_weights
 
 
 def fit(pairs: Sequence[Pair], options: PairOptions) -> Parts:
@@ -32,9 +33,10 @@ def fit(pairs: Sequence[Pair], options: PairOptions) -> Parts:
         )
 
     resources = Resources.from_options(options)
-    names = feature_names(options.features, resources.encoder_name)
+    names = feature_names(options.features, resources)
     extractor = Extractor.fit(names, resources, (t for p in pairs for t in (p.first, p.second)))
     rows = extractor.rows(pairs)
+    learn_word_weights(extractor, pairs, rows, labels)
     if select:
         kept = select(cross_validated(learner, rows, labels), len(names))
         extractor = Extractor([names[column] for column in kept], resources, extractor.frequencies)

@@ -1,6 +1,7 @@
-"""Measures of the units that two texts share or do not share, from the two papers."""
+"""Measures of the units that two texts share or do not share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import product
 from typing import Literal
 
 import numpy as np
@@ -13,9 +14,14 @@ from smsfaq.reranker.features.sequences import each_spelled, each_text, ngrams
 
 Whole = Literal["union", "message", "text"]
 
+SHARED, DIFFERING, SWAPPED = "=", "-", "~"
+"""The first character of each kind of cue."""
+
 _CLOSE_SPELLING = 0.9
 _K1 = 1.2
 _B = 0.75
+# Among more, chance pairs drown the real ones, and their number grows with the square.
+_MOST_SWAPS = 400
 
 
 def shared_ratio(c: Comparison, whole: Whole, size: int = 1) -> Floats:
@@ -60,19 +66,27 @@ def differing_idf(c: Comparison) -> Floats:
     )
 
 
-def differing(c: Comparison, kind: Callable[[str], object]) -> Floats:
-    """How many distinct units of one kind only one side has."""
-    return each_text(c, lambda one, other: sum(bool(kind(unit)) for unit in {*one} ^ {*other}))
+def count(
+    c: Comparison, among: Callable[[set[str], set[str]], set[str]], kind: Callable[[str], object]
+) -> Floats:
+    """How many units of one kind are `among` the two sides', such as in their intersection."""
+    return each_text(c, lambda one, other: sum(bool(kind(u)) for u in among({*one}, {*other})))
 
 
-def unmatched(c: Comparison, kind: Callable[[str], object]) -> Floats:
-    """How many distinct units of one kind only the message has."""
-    return each_text(c, lambda one, other: sum(bool(kind(unit)) for unit in {*one} - {*other}))
+def cues(message: list[str], text: list[str]) -> list[str]:
+    """Name each shared unit, each differing one, and each two that may stand for each other."""
+    ours, theirs = {*message} - {*text}, {*text} - {*message}
+    swaps = product(ours, theirs) if len(ours) * len(theirs) <= _MOST_SWAPS else ()
+    return sorted(
+        [SHARED + unit for unit in {*message} & {*text}]
+        + [DIFFERING + unit for unit in ours | theirs]
+        + [SWAPPED + " ".join(sorted(swap)) for swap in swaps]
+    )
 
 
-def shared(c: Comparison, kind: Callable[[str], object]) -> Floats:
-    """How many distinct units of one kind both have."""
-    return each_text(c, lambda one, other: sum(bool(kind(unit)) for unit in {*one} & {*other}))
+def weighted_cues(c: Comparison, weights: Mapping[str, float]) -> Floats:
+    """The summed weights of the `cues`."""
+    return each_text(c, lambda one, other: sum(weights.get(cue, 0) for cue in cues(one, other)))
 
 
 def length(c: Comparison, side: Literal["message", "text"], size: Callable[[str], int]) -> Floats:
