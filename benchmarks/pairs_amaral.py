@@ -2,9 +2,9 @@
 
 import time
 
-from benchmarks.pairs_corpus import Corpus, cell, print_table
+from benchmarks.pairs_corpus import Corpus, cell
+from benchmarks.table import header, row
 from smsfaq.pairs.feature_sets import AMARAL
-from smsfaq.pairs.predictors import Array
 from smsfaq.pairs.selection import backward, cross_validated, forward
 from smsfaq.reranker.rotation_forest import RotationForest
 
@@ -25,22 +25,24 @@ def speed(msrp: Corpus) -> None:
     start = time.process_time()
     msrp.resources.analyser("clusters100")
     print(f"\nInducing the clusters: {time.process_time() - start:.0f} CPU seconds.")
-    print(f"The 79 features of {msrp.size:,} pairs: {msrp.compute(AMARAL):.0f} CPU seconds.")
+    start = time.process_time()
+    pairs = sum(map(len, msrp.rows(AMARAL)))
+    print(f"The 79 features of {pairs:,} pairs: {time.process_time() - start:.0f} CPU seconds.")
 
 
 def learners(msrp: Corpus) -> None:
     """The paper's Table 2."""
-    rows = ((name, paper, cell(msrp.test(AMARAL, name))) for name, paper in _LEARNERS.items())
-    print_table("Amaral's learners", "Learner | Paper | Here", rows)
+    header("Amaral's learners", "Learner", "Paper", "Here")
+    for name, paper in _LEARNERS.items():
+        row(name, paper, cell(msrp.test(AMARAL, name)))
 
 
 def selection(msrp: Corpus) -> None:
     """The paper's Table 3."""
-    rows: Array = msrp.rows(AMARAL)[0][:_SELECTION_ROWS]
+    rows = msrp.rows(AMARAL)[0][:_SELECTION_ROWS]
     quality = cross_validated(_SMALL_FOREST, rows, msrp.labels(2)[:_SELECTION_ROWS])
-    table = []
+    header("Amaral's selection", "Strategy", "Paper (features)", "Here (features)", "Kept")
     for select, paper in _SELECTIONS.items():
         names = [AMARAL[column] for column in select(quality, len(AMARAL))]
         result = f"{cell(msrp.test(names, 'rotation-forest'))} ({len(names)})"
-        table.append((select.__name__, paper, result, ", ".join(names)))
-    print_table("Amaral's selection", "Strategy | Paper (features) | Here (features) | Kept", table)
+        row(select.__name__, paper, result, ", ".join(names))

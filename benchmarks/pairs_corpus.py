@@ -1,8 +1,6 @@
-"""A paraphrase corpus whose feature columns are computed once, and the tables made from it."""
+"""A paraphrase corpus whose feature columns are computed once for all the tables."""
 
-import time
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,42 +10,26 @@ from smsfaq.pairs import PairEvaluation, PairOptions, read_pairs
 from smsfaq.pairs.extractor import Extractor
 from smsfaq.pairs.labels import evaluation, labels_of
 from smsfaq.pairs.learners import fit_learner
+from smsfaq.pairs.measures import LEARNT
 from smsfaq.pairs.predictors import Array
 from smsfaq.pairs.resources import Resources
+from smsfaq.pairs.word_weights import learn_word_weights
 
 
 class Corpus:
-    """Rows are the training pairs, then the test pairs. Only the former give frequencies."""
+    """Only the training pairs give frequencies, word weights and settings."""
 
-    def __init__(self, train: Path, test: Path, options: PairOptions, cache: Path | None) -> None:
-        self._options = options
+    def __init__(self, train: Path, test: Path, options: PairOptions) -> None:
+        self.resources = Resources.from_options(options)
         self._train, self._test = read_pairs(train), read_pairs(test)
-        self.size = len(self._train) + len(self._test)
-        self._file = cache / f"{train.stem}.npz" if cache else None
-        self._columns = dict(np.load(self._file)) if self._file and self._file.exists() else {}
+        self._columns: dict[str, Array] = {}
         self._results: dict[tuple[Any, ...], PairEvaluation] = {}
 
-    @cached_property
-    def resources(self) -> Resources:
-        return Resources.from_options(self._options)
-
-    def compute(self, names: Sequence[str], encoder: str = "") -> float:
-        """Compute the named columns afresh, and return the CPU seconds taken."""
-        start = time.process_time()
-        resources = Resources(self._options.language, encoder) if encoder else self.resources
-        texts = (text for pair in self._train for text in (pair.first, pair.second))
-        rows = Extractor.fit(names, resources, texts).rows(self._train + self._test)
-        self._columns.update(zip(with_encoder(names, encoder), rows.T, strict=True))
-        if self._file:
-            self._file.parent.mkdir(parents=True, exist_ok=True)
-            np.savez(self._file, **self._columns)
-        return time.process_time() - start
-
     def rows(self, names: Sequence[str]) -> tuple[Array, Array]:
-        """Return the training rows and the test rows. See `with_encoder` for other encoders."""
-        missing = [name.partition("@") for name in names if name not in self._columns]
-        for encoder in {encoder for _, _, encoder in missing}:
-            self.compute([name for name, _, own in missing if own == encoder], encoder)
+        """Return the training rows and the test rows."""
+        if missing := [name for name in names if name not in self._columns]:
+            rows = self._extractor(missing).rows(self._train + self._test)
+            self._columns.update(zip(missing, rows.T, strict=True))
         table = np.column_stack([self._columns[name] for name in names])
         return table[: len(self._train)], table[len(self._train) :]
 
@@ -61,25 +43,20 @@ class Corpus:
         """Fit on the training pairs and score on the test pairs."""
         key = (tuple(names), learner, classes, tune)
         if key not in self._results:
-            train, test = self.rows(names)
-            fitted = fit_learner(learner, train, self.labels(classes), tune=tune)
+            (train, test), labels = self.rows(names), self.labels(classes)
+            if LEARNT in names:
+                learn_word_weights(self._extractor(names), self._train, train, labels)
+                test[:, [names.index(LEARNT)]] = self._extractor([LEARNT]).rows(self._test)
+            fitted = fit_learner(learner, train, labels, tune=tune)
             truth = labels_of(self._test, binary=classes == 2)
             self._results[key] = evaluation(truth, fitted.predict(test), fitted.classes_)
         return self._results[key]
 
-
-def with_encoder(names: Sequence[str], encoder: str) -> tuple[str, ...]:
-    """Name the columns of features that use another encoder than the default."""
-    return tuple(f"{name}@{encoder}" if encoder else name for name in names)
+    def _extractor(self, names: Sequence[str]) -> Extractor:
+        texts = (text for pair in self._train for text in (pair.first, pair.second))
+        return Extractor.fit(names, self.resources, texts)
 
 
 def cell(result: PairEvaluation) -> str:
     """Write accuracy and F1."""
     return f"{result.accuracy:.3f} / {result.f1:.3f}"
-
-
-def print_table(title: str, header: str, rows: Iterable[Sequence[object]]) -> None:
-    """Print Markdown, a row as soon as it is known."""
-    print(f"\n### {title}\n\n| {header} |\n{'|---' * (header.count('|') + 1)}|")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)

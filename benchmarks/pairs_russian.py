@@ -1,9 +1,9 @@
 """The tables of Loukachevitch, Shevelev and Mozharova on ParaPhraser."""
 
-from collections.abc import Iterator
 from itertools import product
 
-from benchmarks.pairs_corpus import Corpus, cell, print_table
+from benchmarks.pairs_corpus import Corpus, cell
+from benchmarks.table import header, row
 from smsfaq.pairs.feature_sets import LOUKACHEVITCH, PARTS, RETRIEVAL, STRINGS
 from smsfaq.pairs.learners import new_learner
 from smsfaq.pairs.measures import PATH_LIMITS
@@ -38,7 +38,7 @@ _LEARNERS = {
     "random-forest": ("0.567 / 0.546", "0.626 / 0.609"),
     "gradient-boosting": ("0.609 / 0.591", "0.619 / 0.599"),
 }
-_BOTH_TASKS = "Two classes: paper | Here | Three classes: paper | Here"
+_BOTH_TASKS = ("Two classes: paper", "Here", "Three classes: paper", "Here")
 
 
 def one_feature(corpus: Corpus) -> None:
@@ -54,34 +54,25 @@ def one_feature(corpus: Corpus) -> None:
         best, full = (corpus.test([names[n]], "linear-svm", classes).f1 for n in (limit, "full"))
         return f"{best:.3f} ({limit}) / {full:.3f}"
 
-    rows = (
-        (*kind, two, here(kind, 2), three, here(kind, 3))
-        for kind, (two, three) in zip(kinds, _ONE_FEATURE, strict=True)
-    )
-    print_table("One thesaurus feature", f"Measure | Relations | {_BOTH_TASKS}", rows)
+    header("One thesaurus feature", "Measure", "Relations", *_BOTH_TASKS)
+    for kind, (two, three) in zip(kinds, _ONE_FEATURE, strict=True):
+        row(*kind, two, here(kind, 2), three, here(kind, 3))
 
 
 def ablation(corpus: Corpus) -> None:
     """A tuned random forest on more and more of the features."""
-
-    def rows() -> Iterator[tuple[str, ...]]:
-        for title, names, two, three in _ABLATION:
-            here = [cell(corpus.test(names, "random-forest", n, tune=True)) for n in (2, 3)]
-            yield title, two, here[0], three, here[1]
-
-    corpus.rows(LOUKACHEVITCH)
-    print_table("Feature ablation", f"Features | {_BOTH_TASKS}", rows())
+    header("Feature ablation", "Features", *_BOTH_TASKS)
+    for title, names, two, three in _ABLATION:
+        here = [cell(corpus.test(names, "random-forest", n, tune=True)) for n in (2, 3)]
+        row(title, two, here[0], three, here[1])
 
 
 def learners(corpus: Corpus) -> None:
     """Three classes, with default and tuned settings."""
-
-    def rows() -> Iterator[tuple[str, ...]]:
-        for name, (default, tuned) in _LEARNERS.items():
-            here = [cell(corpus.test(LOUKACHEVITCH, name, 3, tune=tune)) for tune in (False, True)]
-            yield name, default, here[0], tuned, here[1]
-
-    print_table("Learners", "Learner | Default: paper | Here | Tuned: paper | Here", rows())
+    header("Learners", "Learner", "Default: paper", "Here", "Tuned: paper", "Here")
+    for name, (default, tuned) in _LEARNERS.items():
+        here = [cell(corpus.test(LOUKACHEVITCH, name, 3, tune=tune)) for tune in (False, True)]
+        row(name, default, here[0], tuned, here[1])
 
 
 def _by_limit(measure: str, relations: str) -> dict[str, str]:
