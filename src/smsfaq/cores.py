@@ -21,7 +21,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 # Batches grow, so that a short job uses every core too.
 _FIRST_BATCH = 8
 _LARGEST_BATCH = 128
-_WORKERS = min(CORES, 8) + 1
+_WORKERS = min(CORES, 8)
 
 _turn = threading.Lock()
 _thread = threading.local()

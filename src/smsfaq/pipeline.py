@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from smsfaq.errors import InputError
 from smsfaq.explanation import explain
@@ -9,12 +10,18 @@ from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.encoders import Encoder
 from smsfaq.indexing.store import Searcher
 from smsfaq.outcome import Decision, Match, Outcome
-from smsfaq.reranker.decision import Ranking, Verdict, decide, decide_between_parts, rank
+from smsfaq.reranker.decision import (
+    Ranking,
+    Verdict,
+    decide,
+    decide_between_parts,
+    open_questions,
+    rank,
+)
 from smsfaq.reranker.gathering import gather_evidence
 from smsfaq.reranker.model import Reranker
 from smsfaq.retrieval.candidates import Candidates, retrieve
 from smsfaq.text.normalizer import Reading
-from smsfaq.text.questions import split_questions
 from smsfaq.text.tokens import LONGEST_MESSAGE, require_short, tokenize
 
 _MATCHES = 5
@@ -59,15 +66,14 @@ class Pipeline:
 
     def decide(self, rankings: Sequence[Ranking], domain: str | None = None) -> list[Verdict]:
         """Answer, clarify or reject; a message with several questions is ranked again by parts."""
-        threshold, verdicts = self.reranker.threshold, []
-        for ranking in rankings:
-            verdict, evidence = decide(ranking, threshold, self.catalog), ranking[0].evidence
-            parts = split_questions(evidence.reading, self.catalog.language)
-            if parts and evidence.known is None:
-                by_part = self.rerank(self.retrieve(parts, domain))
-                verdict = decide_between_parts(verdict, by_part, threshold, self.catalog)
-            verdicts.append(verdict)
-        return verdicts
+        threshold, catalog = self.reranker.threshold, self.catalog
+        wholes = [decide(ranking, threshold, catalog) for ranking in rankings]
+        split = [open_questions(whole, catalog) for whole in wholes]
+        by_part = iter(self.rerank(self.retrieve(list(chain(*split)), domain)))
+        return [
+            decide_between_parts(whole, list(islice(by_part, len(parts))), threshold, catalog)
+            for whole, parts in zip(wholes, split, strict=True)
+        ]
 
     def _outcome(self, text: str, verdict: Verdict, explained: bool) -> Outcome:
         best, matches = verdict.ranking[:_MATCHES], []

@@ -7,6 +7,7 @@ from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.ragged import Floats
 from smsfaq.reranker.evidence import Evidence
 from smsfaq.text.normalizer import Reading
+from smsfaq.text.questions import split_questions
 
 MOST_OFFERED = 3
 SURE = 0.6
@@ -79,16 +80,25 @@ def decide(ranking: Ranking, threshold: float, catalog: Catalog) -> Verdict:
     return Verdict(reading, ranking, 0, "The only entry is too doubtful to send.")
 
 
+def open_questions(whole: Verdict, catalog: Catalog) -> list[Reading]:
+    """Return the questions of a message that has several, unless one entry has them all."""
+    best = whole.ranking[0]
+    is_covered = whole.offered and best.feature("stems.message_gap") > -0.2
+    if is_covered or best.evidence.known is not None:
+        return []
+    return split_questions(whole.reading, catalog.language)
+
+
 def decide_between_parts(
     whole: Verdict, parts: list[Ranking], threshold: float, catalog: Catalog
 ) -> Verdict:
-    """Offer an entry for each question in a message, unless one entry has them all."""
+    """Offer an entry for each question in a message, if two or more have one."""
     found = [
         verdict.ranking[0] for p in parts if (verdict := decide(p, threshold, catalog)).offered
     ]
     found.sort(key=lambda ranked: (-ranked.score, ranked.entry))
     choices = _distinct_answers(found, catalog)
-    if len(choices) < 2 or (whole.offered and whole.ranking[0].feature("stems.message_gap") > -0.2):
+    if len(choices) < 2:
         return whole
     return _offer(choices, whole.ranking, "The message asks more than one question.")
 

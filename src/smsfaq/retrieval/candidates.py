@@ -40,6 +40,8 @@ def retrieve(
     domain: str | None = None,
 ) -> list[Candidates]:
     """Find each message's candidates, with one call to the store."""
+    if not readings:
+        return []
     queries = [build_query(reading, catalog, domain) for reading in readings]
     found = searcher.search(queries, _BY_BM25)
     readings = [

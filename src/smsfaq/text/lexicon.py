@@ -102,7 +102,8 @@ class Lexicon:
         frequency = self._language.frequencies.get(token, 0)
         if token in self._shorthand:
             return token in self._shorthand[token] or frequency > _COMMON
-        is_plain_word = frequency > (_REAL_WORD if token in self._context.counts else _COMMON)
+        is_expected = token in self._context.counts or len(token) > 6
+        is_plain_word = frequency > (_REAL_WORD if is_expected else _COMMON)
         return (
             frequency > _COMMONEST
             or (is_plain_word and len(token) > 4)

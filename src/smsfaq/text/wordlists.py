@@ -23,7 +23,7 @@ class WordLists:
     question_words: Groups
     """The words of a group ask for the same kind of answer."""
     padding: Groups
-    """Greetings, thanks and other phrases that can be left out."""
+    """Greetings, thanks and other words and phrases that can be left out."""
     numbers: Groups
     """Digits, and then the words for them."""
     opposites: Groups
