@@ -1,5 +1,6 @@
 """The `smsfaq` command. Commands import what they need when they run, which keeps help quick."""
 
+import gc
 import logging
 import os
 import sys
@@ -52,6 +53,9 @@ def main() -> None:
     log = logging.getLogger("smsfaq")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # or it prints a line for every retry
+    # Opening an index makes millions of objects that stay, and each collection would walk them.
+    gc.set_threshold(50_000, 20, 100)
     sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115 (None if the shell closed it)
     try:
         # Closing flushes here, where a full disk or a closed pipe can still be handled.

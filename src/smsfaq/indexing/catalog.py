@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -143,20 +144,21 @@ class Catalog:
         return self._domain_masks[domain]
 
     @cached_property
-    def gists(self) -> list[Tokens]:
-        """Each wording's stems, without the words that leave a question the same."""
-        analyse = self._analysers["stems"]
-        fillers = {stem for word in self.language.lists.fillers for stem in analyse(word)}
-        words = {word for tokens in self.tokens for word in tokens}
-        kept = {word: [stem for stem in analyse(word) if stem not in fillers] for word in words}
-        return [
-            tuple([stem for word in tokens for stem in kept[word]]) for tokens in self._essences
+    def gists(self) -> list[bytes]:
+        """Each wording's stems as a key, without the words that leave a question the same."""
+        field, language = self.texts.field("stems"), self.language
+        fillers = [
+            field.units.numbers.get(language.stems(w)[0], -1) for w in language.lists.fillers
         ]
+        is_kept = ~np.isin(field.sequence, fillers)
+        stems = field.sequence[is_kept].astype(np.int32).tobytes()
+        ends = (4 * is_kept.cumsum()[field.spans.starts + field.spans.lengths - 1]).tolist()
+        return [stems[start:end] for start, end in pairwise([0, *ends])]
 
     @cached_property
     def twins(self) -> Ints:
         """For each entry, the first one whose wordings have the same gists."""
-        first: dict[frozenset[Tokens], int] = {}
+        first: dict[frozenset[bytes], int] = {}
         spans = zip(self.spans.starts.tolist(), self.spans.lengths.tolist(), strict=True)
         gists = (frozenset(self.gists[start : start + length]) for start, length in spans)
         return np.array([first.setdefault(own, entry) for entry, own in enumerate(gists)])

@@ -1,7 +1,7 @@
 """Checks of an FAQ as it is indexed."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from smsfaq.errors import InputError
@@ -55,8 +55,8 @@ def require_usable(entries: Sequence[Entry]) -> None:
 def check_faq(catalog: Catalog) -> Findings:
     """Look for entries that cannot be told apart, answered or reached."""
     entries = catalog.entries[: catalog.shown]
-    by_wording: dict[tuple[str, ...], set[int]] = defaultdict(set)
-    by_gist: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    by_wording: dict[Hashable, set[int]] = defaultdict(set)
+    by_gist: dict[Hashable, set[int]] = defaultdict(set)
     for row, entry in enumerate(catalog.spans.row_numbers().tolist()):
         if catalog.wordings[row] and catalog.tokens[row]:
             by_wording[catalog.tokens[row]].add(entry)
@@ -88,7 +88,7 @@ def compare(before: Sequence[Entry], after: Sequence[Entry]) -> Changes:
 
 
 def _clashing(
-    groups: dict[tuple[str, ...], set[int]], entries: Sequence[Entry]
+    groups: dict[Hashable, set[int]], entries: Sequence[Entry]
 ) -> Iterator[tuple[Entry, ...]]:
     for numbers in groups.values():
         if len(numbers) > 1:

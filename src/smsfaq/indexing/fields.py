@@ -41,7 +41,7 @@ class Units:
     @cached_property
     def of(self) -> Callable[[str], list[Unit]]:
         """Looks up the units of any word."""
-        return lru_cache(maxsize=20_000)(self._look_up)
+        return lru_cache(maxsize=10_000)(self._look_up)
 
     def _look_up(self, word: str) -> list[Unit]:
         return [

@@ -46,7 +46,7 @@ class FolderStore:
         try:
             with self._file.open("rb") as file, zipfile.ZipFile(file) as archive:
                 files = {name: archive.read(name) for name in archive.namelist()}
-                if files.pop(_SEAL, seal := _seal(archive)) != seal:
+                if files.pop(_SEAL, None) != _seal(archive):
                     raise DamagedIndexError(self.location)
                 return Version(_version_name(os.fstat(file.fileno())), files)
         except PermissionError as error:

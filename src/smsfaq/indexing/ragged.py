@@ -38,6 +38,8 @@ class Spans:
 
     def sums(self, values: Floats) -> Floats:
         """Add up each row along the last axis. No row may be empty."""
+        if values.shape[-1] == len(self.starts):
+            return values
         return np.add.reduceat(values, self.starts, axis=-1)
 
     def maxima(self, values: Floats) -> Floats:

@@ -28,6 +28,8 @@ class Encodings:
 
     def take(self, rows: Ints) -> Self:
         """Return the encodings of some of the texts."""
+        if np.array_equal(rows, np.arange(len(self.vectors))):
+            return self
         pieces, spans = Spans.from_lengths(self.piece_counts).select(rows)
         return type(self)(self.vectors[rows], self.sketches[pieces], spans.lengths)
 

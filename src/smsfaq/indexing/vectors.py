@@ -31,7 +31,7 @@ class VectorSpace:
         # Ridge regression from vectors to entries, in closed form: it plays down the directions
         # that the whole FAQ shares, which is what a classifier trained on this FAQ would learn.
         self.precision: Floats = (axes / (variances + _RIDGE)) @ axes.T
-        sums = np.add.reduceat(vectors, entries.starts)
+        sums = entries.sums(vectors.T).T
         self.sum_norms: Floats = np.sqrt(np.einsum("ij,ij->i", sums, sums))
         pairs = entries.lengths * (entries.lengths - 1)
         alike = (self.sum_norms**2 - entries.lengths) / np.maximum(pairs, 1)

@@ -32,7 +32,7 @@ class Language:
         self.code = code
         self.is_english = code == "en"
         self.lists = WordLists.load(code)
-        self.spell_out = lru_cache(maxsize=20_000)(self._spell_out)
+        self.spell_out = lru_cache(maxsize=10_000)(self._spell_out)
         self._stemmer_lock = threading.Lock()
         try:
             self._stemmer = Stemmer.Stemmer(code, 0)

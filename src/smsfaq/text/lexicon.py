@@ -65,7 +65,7 @@ class Lexicon:
         self._shorthand = language.lists.abbreviations
         self._terms = terms
         self._initials = _phrases_by_initials(language, context)
-        self.options = lru_cache(maxsize=30_000)(self._find_options)
+        self.options = lru_cache(maxsize=12_000)(self._find_options)
 
     def is_standard(self, token: str) -> bool:
         """Tell ordinary words and numbers from shorthand and misspellings."""

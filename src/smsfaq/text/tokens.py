@@ -14,7 +14,8 @@ _LATIN = r"[\p{Latin}0-9][\p{Latin}0-9\p{M}]*"
 _OTHER_LETTER = rf"[[\p{{L}}\p{{N}}]--[\p{{Latin}}0-9]--{_UNSPACED}]"
 _WORD = regex.compile(
     rf"""
-      [0-9]+(?:[.,:][0-9]+)+            # 3.5, 1,000, 10:30
+      [a-z]++(?![^ ?])                  # the usual case, tried first for speed
+    | [0-9]+(?:[.,:][0-9]+)+            # 3.5, 1,000, 10:30
     | (?:ab|[abo])[+-](?![\w+])         # blood groups
     | [<>](?=\ ?[0-9]) | (?<![0-9])\p{{Sc}}(?!\ ?[0-9])   # >18, a currency by itself
     | [a-z](?:[/&][a-z]\b|\+\+?(?!\w)|\#(?!\w))   # a/c, t&c, c++, c#

@@ -1,5 +1,6 @@
 """Sentence encoders: MiniLM through ONNX Runtime, or any sentence-transformers model."""
 
+import logging
 from collections.abc import Hashable, Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -18,6 +19,8 @@ MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+
+_log = logging.getLogger(__name__)
 
 
 class Encoder(Hashable, Protocol):
@@ -58,8 +61,8 @@ def load_encoder(name: str) -> Encoder | None:
     except Exception as error:  # the hub, the tokenizer and the runtime share no error class
         raise InputError(
             f"The encoder '{name}' could not be downloaded or loaded ({type(error).__name__}). "
-            f"Index with --encoder FOLDER, a folder that holds its {TOKENIZER_FILE} and "
-            f"{MODEL_FILE}, or with --encoder none to match on words alone."
+            "Connect and try again, or index with --encoder FOLDER, a folder that holds its "
+            f"{TOKENIZER_FILE} and {MODEL_FILE}, or with --encoder none to match on words alone."
         ) from error
 
 
@@ -68,4 +71,5 @@ def default_file(name: str) -> Path:
     cached = try_to_load_from_cache(DEFAULT_ENCODER, name, revision=_REVISION)
     if isinstance(cached, str):
         return Path(cached)
+    _log.info("Downloading %s of %s", name, DEFAULT_ENCODER)
     return Path(hf_hub_download(DEFAULT_ENCODER, name, revision=_REVISION))

@@ -1,5 +1,6 @@
 """Measures of small differences that change the meaning. Each is 0, or -1 for a clash."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
@@ -20,16 +21,11 @@ _marks_by_field: WeakKeyDictionary[Field, Ints] = WeakKeyDictionary()
 
 def numbers(c: Comparison) -> Floats:
     """Each side has a number, code, day or month that the other lacks."""
-    calendar = _calendar(c.message.language)
-
-    def is_label(unit: str) -> bool:
-        return unit[0].isdigit() or unit in calendar or _CODE.fullmatch(unit) is not None
-
+    is_label = _label_test(c.message.language)
     slots = [slot for slot, unit in enumerate(c.message.units) if is_label(unit)]
     if not slots:
         return _none(c)
-    names = c.field.units.names
-    labels = np.array([is_label(names[unit]) for unit in c.text_units.tolist()])
+    labels = np.array(list(map(is_label, c.text_unit_names)))
     lacking = c.message_gaps[slots].max(axis=0) * c.spans.maxima(c.text_gaps * labels)
     clash: Floats = -np.sign(lacking)
     return clash
@@ -52,11 +48,12 @@ def question_word(c: Comparison) -> Floats:
 
 def opposites(c: Comparison) -> Floats:
     """The text has the opposite of a word of the message, and not the word itself."""
-    clash, known, units = _none(c), c.field.units.numbers, c.message.units
+    clash, units, present = _none(c), c.message.units, set(c.text_unit_names)
     for slot, unit in enumerate(units):
-        for opposite in _opposites_of(unit, c.message.language):
-            if opposite in known and opposite not in units:
-                has_it = np.logical_or.reduceat(c.text_units == known[opposite], c.spans.starts)
+        for opposite in present.intersection(_opposites_of(unit, c.message.language)):
+            if opposite not in units:
+                is_opposite = c.text_units == c.field.units.numbers[opposite]
+                has_it = np.logical_or.reduceat(is_opposite, c.spans.starts)
                 # With one negation more, as in `cannot read` and `unreadable`, the two agree.
                 clash[has_it & (c.message_gaps[slot] > 0) & (negation(c) == 0)] = -1
     return clash
@@ -96,7 +93,7 @@ def _marks_by_stem(language: Language) -> dict[str, int]:
     return {language.stems(word)[0]: mark for word, mark in marks.items()}
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=10_000)
 def _opposites_of(stem: str, language: Language) -> list[str]:
     listed = [
         one if other == stem else other for one, other in _pairs(language) if stem in (one, other)
@@ -112,8 +109,14 @@ def _opposites_of(stem: str, language: Language) -> list[str]:
 
 
 @cache
-def _calendar(language: Language) -> frozenset[str]:
-    return frozenset(language.stems(word)[0] for word in language.lists.calendar)
+def _label_test(language: Language) -> Callable[[str], bool]:
+    calendar = {language.stems(word)[0] for word in language.lists.calendar}
+
+    @lru_cache(maxsize=10_000)
+    def is_label(unit: str) -> bool:
+        return unit[0].isdigit() or unit in calendar or _CODE.fullmatch(unit) is not None
+
+    return is_label
 
 
 @cache

@@ -107,6 +107,11 @@ class Comparison:
         return [self.field.text(row) for row in self.rows.tolist()]
 
     @cached_property
+    def text_unit_names(self) -> list[str]:
+        """The names of `text_units`."""
+        return list(map(self.field.units.names.__getitem__, self.text_units.tolist()))
+
+    @cached_property
     def likeness(self) -> Floats:
         """From 0 to 1, for each unit of the message (rows) and of the texts (columns)."""
         return self.message.likeness(self.text_units)
@@ -146,8 +151,7 @@ class LooseComparison(Comparison):
     @cached_property
     def likeness(self) -> Floats:
         """From 0 to 1, for each unit of the message (rows) and of the texts (columns)."""
-        ours = self.message.units
-        theirs = [self.field.units.names[unit] for unit in self.text_units.tolist()]
+        ours, theirs = self.message.units, self.text_unit_names
         common = process.cdist(ours, theirs, scorer=LCSseq.similarity, dtype=np.float32)
         own = np.array([0 if unit[0].isdigit() else len(unit) for unit in ours])[:, None]
         other = np.array(list(map(len, theirs)))
