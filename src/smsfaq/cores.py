@@ -17,11 +17,11 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+WORKERS = min(CORES, 8)
 
 # Batches grow, so that a short job uses every core too.
 _FIRST_BATCH = 8
 _LARGEST_BATCH = 128
-_WORKERS = min(CORES, 8)
 
 _turn = threading.Lock()
 _thread = threading.local()
@@ -33,7 +33,7 @@ def in_batches(
     """Yield the results in order, reading only a few batches ahead."""
     remaining, size = iter(items), _FIRST_BATCH
     pending: deque[Future[Iterable[Result]]] = deque()
-    pool = ThreadPoolExecutor(_WORKERS)
+    pool = ThreadPoolExecutor(WORKERS)
     try:
         while batch := list(islice(remaining, size)):
             if len(batch) < size and not pending:
@@ -41,7 +41,7 @@ def in_batches(
                 return
             pending.append(pool.submit(work, batch))
             size = min(size + size // 2, _LARGEST_BATCH)
-            if len(pending) > _WORKERS:
+            if len(pending) > WORKERS:
                 yield from pending.popleft().result()
         for future in pending:
             yield from future.result()

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from smsfaq.index import Index
 from smsfaq.outcome import Outcome
+from smsfaq.serve.batcher import Batcher
 from smsfaq.serve.log.book import MessageLog
 from smsfaq.serve.log.records import Message
 
@@ -63,23 +64,23 @@ def api_routes(index: Index, log: MessageLog, workers: Executor) -> APIRouter:
     """Return the routes. Single messages run on `workers`, so that no batch can hold them up."""
     router = APIRouter(tags=["Asking"])
 
-    def logged(outcomes: list[Outcome]) -> list[dict[str, Any]]:
+    def answer(texts: list[str], domain: str | None) -> list[dict[str, Any]]:
+        outcomes = index.ask_many(texts, domain=domain)
         threshold = index.current().reranker.threshold
         log.save([Message.from_outcome(outcome, threshold) for outcome in outcomes])
         return [outcome.to_json() for outcome in outcomes]
 
-    def answer(question: Question) -> Response:
-        return _json(logged([index.ask(question.text, domain=question.domain)])[0])
+    batcher = Batcher(answer, workers)
 
     @router.post("/ask", response_model=Outcome)
     async def ask(question: Question) -> Response:
         """Answer a message, with the object that `smsfaq ask --json` prints."""
-        return await asyncio.get_running_loop().run_in_executor(workers, answer, question)
+        return _json(await asyncio.wrap_future(batcher.submit(question.text, question.domain)))
 
     @router.post(BATCH_PATH, response_model=Outcomes)
     def ask_batch(questions: Questions) -> Response:
         """Answer up to 1,000 messages, each as if it came alone."""
-        return _json({"outcomes": logged(index.ask_many(questions.texts, domain=questions.domain))})
+        return _json({"outcomes": answer(questions.texts, questions.domain)})
 
     @router.get(HEALTH_PATH)
     def health() -> Health:

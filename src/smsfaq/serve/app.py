@@ -11,7 +11,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
-from smsfaq.cores import CORES
+from smsfaq.cores import WORKERS
 from smsfaq.errors import InputError, StoreError
 from smsfaq.index import Index
 from smsfaq.indexing.store import VersionChangedError
@@ -25,9 +25,6 @@ from smsfaq.serve.log.book import MessageLog
 from smsfaq.serve.pages import page_routes
 from smsfaq.serve.settings import Settings
 from smsfaq.serve.upkeep import upkeep
-
-# One more than the cores keeps them busy while a thread waits; more only fight over the GIL.
-_WORKERS = min(CORES, 6) + 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +50,7 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 def create_app(index: Index, settings: Settings) -> FastAPI:
     """Return the service as an ASGI application."""
     log = MessageLog.beside(index.current().store)
-    workers = ThreadPoolExecutor(_WORKERS)
+    workers = ThreadPoolExecutor(WORKERS)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
