@@ -4,7 +4,7 @@ import logging
 from argparse import ArgumentParser
 from pathlib import Path
 
-from . import fire, first_day, scale, speed
+from . import fire, first_day, speed
 
 PARTS = {
     "fire": fire.product,
@@ -17,7 +17,6 @@ PARTS = {
     "learning-curve": first_day.learning_curve,
     "normalizer": first_day.normalizer,
     "speed": speed.against_peer,
-    "growth": scale.growth,
 }
 
 parser = ArgumentParser(prog="python -m benchmarks")

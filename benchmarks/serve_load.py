@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from os import environ
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 CLIENTS = 8
@@ -28,12 +29,12 @@ class Reply:
 
 
 @contextmanager
-def serving(index: Path) -> Iterator[tuple[subprocess.Popen[bytes], int]]:
+def serving(index: Path | str) -> Iterator[tuple[subprocess.Popen[bytes], int]]:
     """Yield the process and its port, with the default settings and both logs on."""
     command = [sys.executable, "-m", "smsfaq", "serve", "--index", str(index), "--port", "0"]
     env = {name: value for name, value in environ.items() if not name.startswith("SMSFAQ_")}
-    output = index.with_suffix(".output")
-    with output.open("w") as file, subprocess.Popen(command, stderr=file, env=env) as process:
+    with NamedTemporaryFile() as file, subprocess.Popen(command, stderr=file, env=env) as process:
+        output = Path(file.name)
         try:
             for _ in range(600):
                 if port := re.search(r"Serving on .*:(\d+)", output.read_text()):

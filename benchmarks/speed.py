@@ -17,6 +17,7 @@ from smsfaq.indexing.readers import read_faq, read_messages
 from .table import header, row
 
 _BLOCK = 200
+_ROUNDS = 3
 _START = """
 import os, sys
 os.environ["HF_HUB_OFFLINE"] = "1"
@@ -98,11 +99,14 @@ def against_peer(data: Path) -> None:
         for name, own in times.items():
             compare(f"{name}, median", np.median(own), np.median(theirs), "ms")
 
-        rate = len(texts) / timed(peer, texts)
-        batch = timed(Index.open(folder).ask_many, texts)
-        compare("Batch, Python", len(texts) / batch, rate, "a second")
-        piped, megabytes = run_python("-m", "smsfaq", "ask", "--json", *at, lines=texts)
-        compare("Batch, `ask`, whole process", len(texts) / piped, rate, "a second")
+        rates = []
+        for _ in range(_ROUNDS):
+            (index := Index.open(folder)).ask("warm up")  # a new one, so its word caches are cold
+            piped, megabytes = run_python("-m", "smsfaq", "ask", "--json", *at, lines=texts)
+            rates.append([timed(peer, texts), timed(index.ask_many, texts), piped - cold])
+        rate, batch, piped = len(texts) / np.median(rates, axis=0)
+        compare("Batch, Python", batch, rate, "a second")
+        compare("Batch, `ask` on standard input, less start-up", piped, rate, "a second")
     row("Peak memory of that batch", f"{megabytes:.0f} MB", "", "")
     helped = min(run_python("-m", "smsfaq", "--help")[0] for _ in range(5))
     row("`smsfaq --help`", f"{helped:.2f} s", "", "")

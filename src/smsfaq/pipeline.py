@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import Self
 
 from smsfaq.errors import InputError
 from smsfaq.explanation import explain
+from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.encoders import Encoder
 from smsfaq.indexing.store import Searcher
@@ -19,7 +21,7 @@ from smsfaq.reranker.decision import (
     rank,
 )
 from smsfaq.reranker.gathering import gather_evidence
-from smsfaq.reranker.model import Reranker
+from smsfaq.reranker.model import Reranker, shipped_reranker
 from smsfaq.retrieval.candidates import Candidates, retrieve
 from smsfaq.text.normalizer import Reading
 from smsfaq.text.tokens import LONGEST_MESSAGE, require_short, tokenize
@@ -35,6 +37,11 @@ class Pipeline:
     searcher: Searcher
     encoder: Encoder | None
     reranker: Reranker
+
+    @classmethod
+    def untrained(cls, catalog: Catalog, encoder: Encoder | None) -> Self:
+        """Search in this process, and rerank with the shipped model."""
+        return cls(catalog, Bm25(catalog), encoder, shipped_reranker(has_encoder=bool(encoder)))
 
     def answer(
         self, texts: Sequence[str], domain: str | None = None, *, explained: bool = False

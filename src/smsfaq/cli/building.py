@@ -59,7 +59,7 @@ def index(
     )
     changes = ", ".join(f"{len(ids):,} {kind}" for kind, ids in asdict(report.changes).items())
     trained = f" Kept the training on {about.labels:,} messages." if about.labels else ""
-    say(f"{changes}; {report.encoded:,} wordings encoded.{trained}")
+    say(f"{changes}; {report.encoded:,} texts encoded.{trained}")
     for kind, title in _FINDINGS.items():
         if items := getattr(report.findings, kind):
             shown = items if all_findings else items[:_SHOWN]

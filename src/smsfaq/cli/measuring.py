@@ -94,7 +94,7 @@ def evaluate(
     else:
         index = smsfaq.Index.open(location)
         results = index.outcomes(index.labelled(queries_file, options))
-        threshold = index.info().threshold
+        threshold = index.threshold
     if run:
         results = runs.writing_run(results, run)
     # Opened first, so that a bad path shows before the long part.

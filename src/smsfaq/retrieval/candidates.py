@@ -43,7 +43,7 @@ def retrieve(
     if not readings:
         return []
     queries = [build_query(reading, catalog, domain) for reading in readings]
-    found = searcher.search(queries, _BY_BM25)
+    found = searcher.search(queries, _BY_BM25 + _BY_VECTOR * (encoder is None))
     readings = [
         reread(reading, hits[0], catalog) if hits else reading
         for reading, hits in zip(readings, found, strict=True)

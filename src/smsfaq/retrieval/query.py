@@ -1,11 +1,15 @@
 """Turn a reading into a BM25 query that weighs every way of reading each word."""
 
+from collections.abc import Iterable
+
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.fields import Units
 from smsfaq.indexing.store import Query
 from smsfaq.text.normalizer import Reading
 
 _FIELD_WEIGHTS = {"stems": 1.0, "phonetic": 0.25, "skeletons": 0.25, "trigrams": 0.2}
+_SYNONYM = 0.6
+_MOST_SYNONYMS = 16
 # The rarest units carry the score, and cost the least to look up.
 _MOST_UNITS = {"stems": 32, "phonetic": 5, "skeletons": 5, "trigrams": 14}
 # Past about 1,000 entries, a unit that a seventh of them have is slow to look up and says little.
@@ -25,7 +29,19 @@ def build_query(reading: Reading, catalog: Catalog, domain: str | None = None) -
         name: _weigh(words, catalog.texts.field(name).units, name)
         for name, words in sources.items()
     }
+    fields["stems"] = _synonyms(best, catalog.texts.field("stems").units) | fields["stems"]
     return Query(fields, domain)
+
+
+def _synonyms(words: Iterable[str], stems: Units) -> dict[str, float]:
+    found = [
+        synonym
+        for word in words
+        for unit in stems.of(word)
+        for synonym in stems.language.synonyms(unit.name)
+        if synonym in stems.numbers
+    ]
+    return dict.fromkeys(found[:_MOST_SYNONYMS], _SYNONYM)
 
 
 def _weigh(words: dict[str, float], units: Units, field: str) -> dict[str, float]:

@@ -66,8 +66,7 @@ def api_routes(index: Index, log: MessageLog, workers: Executor) -> APIRouter:
 
     def answer(texts: list[str], domain: str | None) -> list[dict[str, Any]]:
         outcomes = index.ask_many(texts, domain=domain)
-        threshold = index.current().reranker.threshold
-        log.save([Message.from_outcome(outcome, threshold) for outcome in outcomes])
+        log.save([Message.from_outcome(outcome, index.threshold) for outcome in outcomes])
         return [outcome.to_json() for outcome in outcomes]
 
     batcher = Batcher(answer, workers)

@@ -73,7 +73,7 @@ class Line:
 
     def _ask(self, text: str) -> Message:
         outcome = self._index.ask(text)
-        message = Message.from_outcome(outcome, self._index.current().reranker.threshold)
+        message = Message.from_outcome(outcome, self._index.threshold)
         if outcome.decision == "answer" and not outcome.matches[0].answer.strip():
             message = replace(message, status="empty")
         return replace(message, reply=reply_to(outcome, self._settings).text)

@@ -11,6 +11,8 @@ VOWELS = "aeiouyаеиоуыэюя"
 
 # Accents, the Devanagari nukta, and Arabic and Hebrew points are often left off when typing.
 _OPTIONAL_MARKS = regex.compile(r"[\u0300-\u036f\u093c\u064b-\u0652\u05b0-\u05c7']")
+# Hindi writes a nasal before a consonant either as a half letter or as a dot.
+_HALF_NASAL = re.compile("[ङञणनम]्(?=[क-घच-झट-ढत-धप-भशस])")
 _STROKED = str.maketrans("łøđ\u0901", "lod\u0902")
 _VOWEL = regex.compile(rf"[{VOWELS}\p{{M}}]")
 _INDIC = "DEVANAGARI BENGALI GURMUKHI GUJARATI ORIYA TAMIL TELUGU KANNADA MALAYALAM".split()
@@ -24,7 +26,7 @@ def plain(word: str) -> str:
     if word.isdecimal():
         return "".join(str(unicodedata.decimal(digit)) for digit in word)
     bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word))
-    return unicodedata.normalize("NFC", bare).translate(_STROKED)
+    return _HALF_NASAL.sub("\u0902", unicodedata.normalize("NFC", bare).translate(_STROKED))
 
 
 def is_vowel(character: str) -> bool:

@@ -9,7 +9,6 @@ import numpy as np
 
 from smsfaq.cores import in_batches
 from smsfaq.errors import InputError
-from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.encoders import Encoder, load_encoder
 from smsfaq.indexing.encoders.encoded import Encoded
@@ -19,7 +18,6 @@ from smsfaq.pipeline import Pipeline
 from smsfaq.progress import track
 from smsfaq.reranker.gathering import gather_evidence
 from smsfaq.reranker.learning import Bools, Lessons
-from smsfaq.reranker.model import Reranker
 
 _FOLDS = 5
 _SPARSE = 0.1
@@ -55,16 +53,13 @@ class _RememberingEncoder:
         return [self._encoded[text] for text in texts]
 
 
-def rehearse(
-    contents: Contents, labels: Sequence[LabelledMessage], reranker: Reranker
-) -> Rehearsal:
-    """Gather the features that `reranker` uses, for every labelled message."""
+def rehearse(contents: Contents, labels: Sequence[LabelledMessage]) -> Rehearsal:
+    """Gather the features that the shipped model uses, for every labelled message."""
     encoder = load_encoder(contents.encoder)
     remembering = encoder and _RememberingEncoder(encoder)
 
     def pipeline_with(examples: Sequence[LabelledMessage]) -> Pipeline:
-        catalog = contents.catalog(examples)
-        return Pipeline(catalog, Bm25(catalog), remembering, reranker)
+        return Pipeline.untrained(contents.catalog(examples), remembering)
 
     pipeline = pipeline_with([])
     worded = [(label, text) for label in labels if (text := pipeline.normalize(label.text).text)]

@@ -56,7 +56,7 @@ def train(
     shipped = shipped_reranker(has_encoder=contents.encoder != NO_ENCODER)
     ids = {entry.id for entry in contents.entries}
     usable = [m for m in labels if not m.matches or not ids.isdisjoint(m.matches)]
-    rehearsal = rehearse(contents, usable, shipped)
+    rehearsal = rehearse(contents, usable)
     examples, folds = rehearsal.examples, rehearsal.folds
     lessons = {False: rehearsal.plain, True: rehearsal.with_examples}
     trials = [

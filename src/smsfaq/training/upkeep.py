@@ -1,4 +1,4 @@
-"""Keep stored labels true when the FAQ is edited."""
+"""Keep an index's training in step with its labels and with edits of its FAQ."""
 
 import logging
 from collections.abc import Sequence
@@ -6,19 +6,41 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from smsfaq.indexing.bm25 import Bm25
+from smsfaq.errors import InputError
 from smsfaq.indexing.checks import Changes
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.encoders import load_encoder
 from smsfaq.indexing.records import Entry, LabelledMessage
 from smsfaq.pipeline import Pipeline
-from smsfaq.reranker.model import shipped_reranker
+from smsfaq.training.report import TrainingReport
 
 _REWORDED = 80
 # A label is the user's word, so only a plain match overrules it.
 _PLAIN = 0.9
 
 _log = logging.getLogger(__name__)
+
+
+def trained(
+    contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
+) -> tuple[Contents, TrainingReport]:
+    """Return the contents with what these labels teach."""
+    from smsfaq.training.selection import train  # LightGBM and scikit-learn take seconds to import
+
+    training, report = train(contents, labels, most_wrong)
+    return replace(contents, training=training), report
+
+
+def trained_again(contents: Contents) -> Contents:
+    """Learn anew from the stored labels, if there are any."""
+    if (training := contents.training) is None:
+        return contents
+    _log.info("The language or the encoder changed, so the stored labels are used again.")
+    try:
+        return trained(contents, training.labels, training.most_wrong)[0]
+    except InputError:
+        _log.warning("The stored goal for wrong answers is no longer met. Set it again in `train`.")
+        return trained(contents, training.labels, None)[0]
 
 
 def follow_edit(contents: Contents, before: Sequence[Entry], changes: Changes) -> Contents:
@@ -73,9 +95,6 @@ def _answered_by(ids: set[str], texts: list[str], contents: Contents) -> set[str
     """Return the texts that an untrained index would answer with one of the entries."""
     if not ids or not texts:
         return set()
-    catalog, encoder = contents.catalog([]), load_encoder(contents.encoder)
-    pipeline = Pipeline(
-        catalog, Bm25(catalog), encoder, shipped_reranker(has_encoder=bool(encoder))
-    )
+    pipeline = Pipeline.untrained(contents.catalog([]), load_encoder(contents.encoder))
     answered = (outcome for outcome in pipeline.answer(texts) if outcome.decision == "answer")
     return {o.text for o in answered if o.matches[0].id in ids and o.matches[0].score > _PLAIN}
