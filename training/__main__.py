@@ -24,7 +24,7 @@ _MODELS = Path(__file__).parents[1] / "src" / "smsfaq" / "reranker" / "models"
 _SEED = 0
 _TREES = 200
 # The best for P@1 on held-out tasks; the model card has the method.
-_THRESHOLDS = {NO_ENCODER: 0.4, DEFAULT_ENCODER: 0.45}
+_THRESHOLDS = {NO_ENCODER: 0.3, DEFAULT_ENCODER: 0.45}
 
 
 def learn(tasks: Sequence[Task], encoder: str) -> Reranker:

@@ -208,3 +208,42 @@ def test_another_domains_stored_question_is_still_answered(tmp_path):
     mobile = Entry("mobile", ("How can I reset my PIN?",), "In the app.", "mobile")
     outcome = Index.build([cards, mobile], tmp_path).ask(cards.wordings[0], domain="mobile")
     assert (outcome.decision, outcome.matches[0].id) == ("answer", "mobile")
+
+
+def test_a_detail_that_only_the_answer_has_finds_the_entry(examples, tmp_path):
+    answer = "Dogs and cats may come in on a lead. There is a water bowl by the door."
+    entries = [*read_faq([examples / "faq.csv"]), Entry("rules", ("House rules",), answer)]
+    assert Index.build(entries, tmp_path).ask("can my dog come in").matches[0].id == "rules"
+
+
+@pytest.mark.parametrize(("language", "greeting"), [("en", "good morning"), ("de", "guten morgen")])
+def test_a_greeting_is_no_keyword(tmp_path, language, greeting):
+    entries = [Entry(str(n), (f"{greeting} special {n}",), str(n)) for n in range(2)]
+    entries += [Entry("am", (f"{greeting.split()[1]} delivery",), "At 7.")]
+    index = Index.build(entries, tmp_path, language=language, encoder="none")
+    assert index.ask(greeting).decision == "reject"
+
+
+def test_a_year_may_come_without_its_century(tmp_path):
+    entries = [Entry(y, (f"Who won the cup final in {y}?",), y) for y in ("1996", "1998")]
+    outcome = Index.build(entries, tmp_path).ask("who won d cup final in 96")
+    assert (outcome.decision, outcome.matches[0].id) == ("answer", "1996")
+
+
+@pytest.mark.parametrize(
+    ("language", "question", "asked", "contrary"),
+    [
+        (
+            "es",
+            "¿Cómo activar las alertas?",
+            "hola como activo alertas",
+            "como desactivar las alertas",
+        ),
+        ("de", "Ist am Samstag geöffnet?", "am samstag geoffnet?", "ist am sonntag geöffnet"),
+        ("fr", "J'ai reçu un code", "bjr jai recu un code", "je n'ai pas reçu un code"),
+        ("hi", "आयात शुल्क कितना है?", "आयात की फीस कितनी", "निर्यात शुल्क कितना है"),
+    ],
+)
+def test_contraries_in_other_languages(tmp_path, language, question, asked, contrary):
+    index = Index.build([Entry("only", (question,), "So.")], tmp_path, language=language)
+    assert [index.ask(text).decision for text in (asked, contrary)] == ["answer", "reject"]

@@ -4,13 +4,13 @@ import shutil
 import signal
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from smsfaq import Entry, Index, InputError, StoreError
 from smsfaq.indexing.encoders import default_file
+from smsfaq.indexing.locations import open_store
 
 HOURS = Entry("hours", ("When are you open?",), "8 to 5.")
 PIN = Entry("pin", ("How do I reset my PIN?",), "In the app.")
@@ -27,12 +27,12 @@ def still_answers(folder):
     return Index.open(folder).ask("wen r u opn").matches[0].answer == HOURS.answer
 
 
-def test_a_rebuild_encodes_only_new_wordings_and_says_what_changed(tmp_path):
+def test_a_rebuild_encodes_only_new_texts_and_says_what_changed(tmp_path):
     Index.build([HOURS, PIN], tmp_path)
     report = Index.build([Entry("hours", HOURS.wordings, "9 to 6."), CASH], tmp_path).report
     changes = report.changes
     assert (changes.added, changes.changed, changes.removed) == (("cash",), ("hours",), ("pin",))
-    assert report.encoded == 1
+    assert report.encoded == 3
 
 
 def test_a_rebuild_keeps_the_settings(tmp_path):
@@ -88,7 +88,9 @@ def test_a_full_disk_leaves_the_old_index(folder, examples, smsfaq):
 
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
-    result = smsfaq("index", examples / "faq.csv", "--index", folder, preexec_fn=limit_file_size)
+    env = {"PYTHONDONTWRITEBYTECODE": "1"}  # the limit would cut compiled modules short
+    faq = examples / "faq.csv"
+    result = smsfaq("index", faq, "--index", folder, env=env, preexec_fn=limit_file_size)
     assert result.returncode == 1
     assert result.stderr.startswith("Error: Cannot write the index")
     assert still_answers(folder)
@@ -110,8 +112,8 @@ def test_a_damaged_index_is_refused_and_kept_when_rebuilt(folder, damage):
 
 
 def test_a_later_format_is_neither_read_nor_overwritten(folder):
-    with zipfile.ZipFile(folder / "smsfaq-index.zip", "w") as archive:
-        archive.writestr("settings.json", json.dumps({"format": 99}))
+    store = open_store(folder)
+    store.publish({"settings.json": json.dumps({"format": 99}).encode()}, None, store.current())
     for attempt in (lambda: Index.open(folder), lambda: Index.build([HOURS], folder)):
         with pytest.raises(StoreError, match="Upgrade"):
             attempt()

@@ -114,3 +114,8 @@ def test_labels_follow_their_entry_and_not_its_id(tmp_path):
 def test_labels_of_entries_that_are_gone_are_not_trained_on(index, labels):
     gone = [LabelledMessage(label.id, f"{label.text} then", ("gone",)) for label in labels]
     assert index.train([*gone, *labels[:5]]).labels == 5
+
+
+def test_labels_that_differ_only_in_punctuation_are_reported_as_conflicts(index, caplog):
+    index.train([LabelledMessage("a", "Open now?", ("hours",)), LabelledMessage("b", "open now")])
+    assert "'a', come again with another label" in caplog.text

@@ -1,5 +1,6 @@
 import json
 import logging
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import schemathesis
@@ -33,6 +34,15 @@ def test_a_rebuild_is_followed_and_keeps_the_log(index, tmp_path):
         assert client.get("/healthz").json()["entries"] == len(FAQ) + 1
         assert client.get("/console/review").json() == []
         assert client.get("/console/overview").json()["days"][0]["questions"] == 1
+
+
+def test_rebuilds_under_load_fail_no_request(index, tmp_path, monkeypatch):
+    monkeypatch.setattr("smsfaq.index._SECONDS_BETWEEN_LOOKS", 0)
+    with service(index) as client, ThreadPoolExecutor(4) as pool:
+        replies = pool.map(lambda _: client.post("/ask", json={"text": "wen r u opn"}), range(200))
+        for edition in range(5):
+            Index.build([*FAQ, Entry("new", (f"Edition {edition}",), "So.")], tmp_path / "index")
+        assert {reply.json()["matches"][0]["answer"] for reply in replies} == {FAQ[0].answer}
 
 
 def test_a_store_fault_is_a_503(index, tmp_path, monkeypatch):

@@ -60,7 +60,7 @@ def decide(ranking: Ranking, threshold: float, catalog: Catalog) -> Verdict:
     if best.evidence.known is None:
         words = reading.without_padding(catalog.language).words
         is_same = best.feature("stems.mutual_coverage") > 0.95
-        if not is_same and not any(map(catalog.language.is_telling, words)):
+        if not is_same and not catalog.language.has_subject(reading.words):
             return Verdict(reading, ranking, 0, "The message has no telling word.")
         if len(words) <= _MOST_KEYWORDS and (about := _entries_about_keywords(ranking, catalog)):
             return _offer(about, ranking, "The message is a keyword that several entries have.")

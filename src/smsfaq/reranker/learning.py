@@ -68,7 +68,7 @@ def grow_forest(lessons: Lessons, features: Sequence[str], trees: int) -> Forest
         "learning_rate": 0.08,
         "max_depth": DEPTH,
         "min_data_in_leaf": int(np.clip(len(lessons.is_answerable) // 40, 10, 60)),
-        "feature_fraction": 0.25,
+        "feature_fraction": 0.6,
         "lambda_l2": 10,
         "max_bin": 63,
         "monotone_constraints": [int(not name.startswith(CONTEXT)) for name in features],

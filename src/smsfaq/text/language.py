@@ -42,7 +42,11 @@ class Language:
     @cached_property
     def frequencies(self) -> dict[str, float]:
         """Each known word's share of running text, the commonest first."""
-        return word_frequencies(self.code, "best")
+        listed = word_frequencies(self.code, "best")
+        # wordfreq has the l' of l'eau without its apostrophe.
+        elided = (word for word in self.lists.function_words if word.endswith("'"))
+        listed.update({word: listed[word[:-1]] for word in elided if word[:-1] in listed})
+        return listed
 
     def synonyms(self, stem: str) -> Sequence[str]:
         """Return the stems that often stand for one. A year may come without its century."""
@@ -81,11 +85,7 @@ class Language:
         return {plain(word): plain(group[0]) for group in groups for word in group}
 
     def _spell_out(self, word: str) -> tuple[str, ...]:
-        """Undo contractions, such as `didn't` and `l'eau`."""
-        if self.is_english:
-            return english.spell_out(word)
-        head, _, rest = word.partition("'")
-        return (head, rest) if rest and head in self.lists.function_words else (word,)
+        return english.spell_out(word) if self.is_english else (word,)
 
     def _split_compound(self, word: str) -> tuple[str, ...]:
         """Split an unknown word that is two common ones run together: `telephonebased`."""
@@ -106,16 +106,22 @@ class Language:
         return not is_listed or self.frequencies.get(word, 0.0) > 30 * frequency
 
     def essence(self, words: Sequence[str]) -> Sequence[int]:
-        """Return the places of the words that are not padding, unless none of those is telling."""
+        """Return the places of the words outside the padding, or all if there is no subject."""
+        kept = self._unpadded(words)
+        is_shortened = len(kept) < len(words) and any(self.is_telling(words[at]) for at in kept)
+        return kept if is_shortened else range(len(words))
+
+    def has_subject(self, words: Sequence[str]) -> bool:
+        """Tell whether a text has a telling word outside its padding."""
+        return any(self.is_telling(words[place]) for place in self._unpadded(words))
+
+    def _unpadded(self, words: Sequence[str]) -> list[int]:
         padded: set[int] = set()
         for start, word in enumerate(words):
             for phrase in self._padding.get(word, ()):
                 if phrase == tuple(words[start : start + len(phrase)]):
                     padded.update(range(start, start + len(phrase)))
-        if not padded:
-            return range(len(words))
-        kept = [place for place in range(len(words)) if place not in padded]
-        return kept if any(self.is_telling(words[place]) for place in kept) else range(len(words))
+        return [place for place in range(len(words)) if place not in padded]
 
     @cached_property
     def _padding(self) -> dict[str, list[tuple[str, ...]]]:
@@ -132,8 +138,8 @@ class Language:
 
     def information(self, word: str) -> float:
         """Rate how much a word says by itself, from near 0 for `the` to 1 for a rare word."""
-        if word in self.lists.function_words:
-            return 0.3 if word in self.lists.asking else 0.1
+        if self.lists.function_words.issuperset(words := self.spell_out(word)):
+            return 0.3 if words[0] in self.lists.asking else 0.1
         if word[0].isdigit() or word in self.lists.negations:
             return 0.6
         if not self.frequencies:

@@ -19,6 +19,7 @@ _WORD = regex.compile(
     | (?:ab|[abo])[+-](?![\w+])         # blood groups
     | [<>](?=\ ?[0-9]) | (?<![0-9])\p{{Sc}}(?!\ ?[0-9])   # >18, a currency by itself
     | [a-z](?:[/&][a-z]\b|\+\+?(?!\w)|\#(?!\w))   # a/c, t&c, c++, c#
+    | (?:[cdjlmnst]|qu)'(?=[aeiouyhàâéèêîôû])   # the l' of l'eau
     | {_LATIN}(?:'{_LATIN})*
     | [{_UNSPACED}&&\p{{L}}]\p{{M}}*    # scripts without spaces: a character is a word
     | {_OTHER_LETTER}[{_OTHER_LETTER}\p{{M}}]*
@@ -51,7 +52,7 @@ def tokenize(text: str) -> list[str]:
 
 def join_words(words: Sequence[str]) -> str:
     """Write words as text, with spaces only in the scripts that use them."""
-    text = " ".join(words)
+    text = " ".join(words).replace("' ", "'")
     return text if text.isascii() else _SPACE_BETWEEN_UNSPACED.sub("", text)
 
 

@@ -9,7 +9,7 @@ import regex
 
 from smsfaq.indexing.fields import Field
 from smsfaq.indexing.ragged import Floats, Ints
-from smsfaq.reranker.features.comparison import Comparison
+from smsfaq.reranker.features.comparison import SYNONYM, Comparison
 from smsfaq.text import english
 from smsfaq.text.language import Language
 
@@ -26,8 +26,11 @@ def numbers(c: Comparison) -> Floats:
     if not slots:
         return _none(c)
     labels = np.array(list(map(is_label, c.text_unit_names)))
-    lacking = c.message_gaps[slots].max(axis=0) * c.spans.maxima(c.text_gaps * labels)
-    clash: Floats = -np.sign(lacking)
+    # Any likeness of a synonym's strength counts, as between `96` and `1996`.
+    is_alike = c.likeness >= SYNONYM
+    ours = ~np.logical_or.reduceat(is_alike[slots], c.spans.starts, axis=1).all(axis=0)
+    theirs = np.logical_or.reduceat(labels & ~is_alike.any(axis=0), c.spans.starts)
+    clash: Floats = -(ours & theirs).astype(np.float32)
     return clash
 
 

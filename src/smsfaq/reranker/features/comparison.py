@@ -14,7 +14,7 @@ from smsfaq.text.normalizer import Reading
 
 # A rival reading counts for more than its odds: that a candidate has the word is evidence too.
 _RIVAL_POWER = 0.3
-_SYNONYM = 0.75
+SYNONYM = 0.75
 _SPELT_ALIKE = 0.9
 _CONTAINED = 0.7
 
@@ -67,7 +67,7 @@ class Message:
             }
             for unit in look_up(word):
                 synonyms = self.language.synonyms(unit.name)
-                alike = {self.known.numbers.get(synonym, -1): _SYNONYM for synonym in synonyms}
+                alike = {self.known.numbers.get(synonym, -1): SYNONYM for synonym in synonyms}
                 options.append(others | alike | {unit.number: 1.0})
         for own in options:
             own.pop(-1, None)
