@@ -127,7 +127,8 @@ def test_vectors_and_training_are_stored_and_survive_a_rebuild(location, example
     rebuilt = Index.build([*kept, Entry("goats", ("Do you sell goats?",), "No.")], location)
     changes = rebuilt.report.changes
     assert (changes.added, changes.changed, changes.removed) == (("goats",), (), ("holidays",))
-    assert (rebuilt.report.encoded, rebuilt.info().labels) == (1, 40)
+    assert rebuilt.report.encoded == 2  # the new question and its answer
+    assert rebuilt.info().labels == 40
 
 
 def test_the_command_needs_only_the_location(location, smsfaq):
