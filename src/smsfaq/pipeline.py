@@ -86,7 +86,7 @@ class Pipeline:
         best, matches = verdict.ranking[:_MATCHES], []
         for ranked in best:
             entry = self.catalog.entries[ranked.entry]
-            wording = self.catalog.wordings[ranked.evidence.wordings[ranked.place]]
+            wording = self.catalog.wordings[ranked.wording]
             matches.append(Match(entry.id, wording, entry.answer, ranked.score, entry.domain))
         decisions: list[Decision] = ["reject", "answer", "clarify"]
         return Outcome(

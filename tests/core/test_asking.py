@@ -224,12 +224,6 @@ def test_a_greeting_is_no_keyword(tmp_path, language, greeting):
     assert index.ask(greeting).decision == "reject"
 
 
-def test_a_year_may_come_without_its_century(tmp_path):
-    entries = [Entry(y, (f"Who won the cup final in {y}?",), y) for y in ("1996", "1998")]
-    outcome = Index.build(entries, tmp_path).ask("who won d cup final in 96")
-    assert (outcome.decision, outcome.matches[0].id) == ("answer", "1996")
-
-
 @pytest.mark.parametrize(
     ("language", "question", "asked", "contrary"),
     [

@@ -2,6 +2,7 @@ import pytest
 
 from smsfaq import normalize
 from smsfaq.text.language import load_language
+from smsfaq.text.padding import Padding
 from smsfaq.text.tokens import tokenize
 
 LISTED = ["en", "hi", "de", "es", "fr", "pt"]
@@ -10,7 +11,8 @@ LISTED = ["en", "hi", "de", "es", "fr", "pt"]
 @pytest.mark.parametrize("code", LISTED)
 def test_listed_words_are_written_as_the_tokeniser_gives_them(code):
     lists = load_language(code).lists
-    groups = [*lists.padding, *lists.numbers, *lists.opposites, *lists.synonyms, lists.negations]
+    groups = [*lists.padding, *lists.greetings, *lists.why, *lists.numbers, *lists.opposites]
+    groups += [*lists.synonyms, lists.negations]
     words = {*lists.function_words, *lists.calendar, *lists.abbreviations}.union(*groups)
     assert [word for word in words - {"<", ">"} if word not in tokenize(f"{word} {word}a")] == []
     assert lists.fillers <= lists.function_words
@@ -23,18 +25,34 @@ def test_listed_words_are_written_as_the_tokeniser_gives_them(code):
         ("en", "good morning sir what is the fee", "what is fee"),
         ("en", "good morning sir", "good morning sir"),
         ("en", "is it good in the morning", "is it good in morning"),
+        ("en", "how to say good night in french thanks", "how to say good night in french"),
+        ("en", "hi do you ship to ok", "do you ship to ok"),
+        ("hi", "सर दर्द की दवा", "सर दर्द की दवा"),
         ("hi", "पासपोर्ट के बारे में बताओ", "पासपोर्ट बताओ"),
         ("sw", "habari ofisi iko wapi", "habari ofisi iko wapi"),
     ],
 )
 def test_padding_is_left_out_unless_it_is_all_there_is(code, text, essence):
     words = text.split()
-    assert [words[place] for place in load_language(code).essence(words)] == essence.split()
+    kept = Padding(load_language(code)).essence(words)
+    assert [words[place] for place in kept] == essence.split()
+
+
+def test_a_greeting_that_the_faq_uses_is_compared():
+    padding = Padding(load_language("en"), ["what is the good night pack".split()])
+    assert list(padding.essence("hi good night pack".split())) == [1, 2, 3]
 
 
 @pytest.mark.parametrize(
     ("code", "one", "other"),
-    [("hi", "केन्द्रीय", "केंद्रीय"), ("hi", "पहला", "1"), ("de", "keine", "nicht"), ("es", "dos", "2")],
+    [
+        ("pt", "segunda", "2"),
+        ("fr", "neuf", "9"),
+        ("hi", "केन्द्रीय", "केंद्रीय"),
+        ("hi", "पहला", "1"),
+        ("de", "keine", "nicht"),
+        ("es", "dos", "2"),
+    ],
 )
 def test_equal_meanings_have_equal_stems(code, one, other):
     assert load_language(code).stems(one) == load_language(code).stems(other)

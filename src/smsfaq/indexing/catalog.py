@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from smsfaq.indexing.vector_cache import Encodings
 from smsfaq.indexing.vectors import VectorSpace
 from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Normalizer, Reading
+from smsfaq.text.padding import Padding
 from smsfaq.text.tokens import join_words, tokenize
 
 Tokens = tuple[str, ...]
@@ -79,8 +80,13 @@ class Catalog:
                 by_entry.append({tokens: ""})
 
     @cached_property
+    def padding(self) -> Padding:
+        """What comparisons leave out."""
+        return Padding(self.language, compress(self.tokens, self.wordings))
+
+    @cached_property
     def _essences(self) -> list[Sequence[str]]:
-        essence = self.language.essence
+        essence = self.padding.essence
         return [[tokens[place] for place in essence(tokens)] for tokens in self.tokens]
 
     @cached_property

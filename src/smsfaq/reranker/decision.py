@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.ragged import Floats
+from smsfaq.reranker.doubts import is_one_word_off
 from smsfaq.reranker.evidence import Evidence
 from smsfaq.text.normalizer import Reading
 from smsfaq.text.questions import split_questions
@@ -25,6 +26,11 @@ class Ranked(NamedTuple):
     score: float
     evidence: Evidence
     place: int
+
+    @property
+    def wording(self) -> int:
+        """The row of the entry's closest wording."""
+        return int(self.evidence.wordings[self.place])
 
     def feature(self, name: str) -> float:
         """Return one of the features that gave the score."""
@@ -58,16 +64,15 @@ def decide(ranking: Ranking, threshold: float, catalog: Catalog) -> Verdict:
     """Decide on a message that asks one question."""
     best, reading = ranking[0], ranking[0].evidence.reading
     if best.evidence.known is None:
-        words = reading.without_padding(catalog.language).words
-        is_same = best.feature("stems.mutual_coverage") > 0.95
-        if not is_same and not catalog.language.has_subject(reading.words):
+        words = reading.without_padding(catalog.padding).words
+        if not catalog.padding.has_subject(reading.words) and not _is_said_back(best, catalog):
             return Verdict(reading, ranking, 0, "The message has no telling word.")
         if len(words) <= _MOST_KEYWORDS and (about := _entries_about_keywords(ranking, catalog)):
             return _offer(about, ranking, "The message is a keyword that several entries have.")
     if best.score < threshold:
         return Verdict(reading, ranking, 0, "No entry reaches the threshold.")
     is_sure = best.score == 1 or (
-        best.score >= SURE and not best.evidence.is_one_word_off(best.place)
+        best.score >= SURE and not is_one_word_off(best.evidence, best.place, catalog)
     )
     least = best.score - _CLEAR_LEAD if is_sure else min(best.score, _LEAST_RIVAL)
     choices = _distinct_answers([other for other in ranking if other.score >= least], catalog)
@@ -101,6 +106,13 @@ def decide_between_parts(
     if len(choices) < 2:
         return whole
     return _offer(choices, whole.ranking, "The message asks more than one question.")
+
+
+def _is_said_back(best: Ranked, catalog: Catalog) -> bool:
+    """Tell whether the entry has no more of a subject than the message, and says the same."""
+    texts = best.evidence.reading.words, catalog.tokens[best.wording]
+    are_greetings = all(map(catalog.padding.is_greeting, texts))
+    return are_greetings or best.feature("stems.mutual_coverage") > 0.95
 
 
 def _entries_about_keywords(ranking: Ranking, catalog: Catalog) -> Ranking:

@@ -14,9 +14,8 @@ MARGIN = "margin."
 CONTEXT = "context."
 """Starts the names of features that describe the situation and favour no entry."""
 
-_FEW_WORDINGS = 3
-_RARE = 0.6
-_SLIGHT = 0.35
+FEW_WORDINGS = 3
+SLIGHT = 0.35
 
 
 @dataclass(frozen=True)
@@ -46,26 +45,15 @@ class Evidence:
         if not len(clashing):
             return clashing
         # An entry with many wordings has numbers in them only as examples.
-        is_specific = features[CONTEXT + "wordings"][clashing] <= _FEW_WORDINGS
+        is_specific = features[CONTEXT + "wordings"][clashing] <= FEW_WORDINGS
         is_alike = features["stems.mutual_coverage"][clashing] > 0.4
-        return clashing[is_specific & (is_alike | (self.other_gaps()[clashing] < _SLIGHT))]
+        return clashing[is_specific & (is_alike | (self.other_gaps()[clashing] < SLIGHT))]
 
     def other_gaps(self) -> Floats:
         """Return the weight of the message that each entry lacks, its rarest such word aside."""
         features = self.features
         lacking = features[CONTEXT + "message_weight"] * (1 - features["stems.message_coverage"])
         return lacking + features["stems.message_gap"]
-
-    def is_one_word_off(self, place: int) -> bool:
-        """Tell whether an entry asks the same but for a swapped rare word, or a negation."""
-        features = self.features
-        if features[CONTEXT + "wordings"][place] > _FEW_WORDINGS:
-            return False
-        is_swapped = features["stems.substitution"][place] < -_RARE
-        is_negated = (
-            features["stems.negation"][place] and features["stems.text_coverage"][place] > 0.6
-        )
-        return bool(is_swapped or is_negated) and self.other_gaps()[place] < _SLIGHT
 
     def table(self, names: Sequence[str]) -> Floats:
         """Return a row for each entry and a column for each name. Margins must come last."""

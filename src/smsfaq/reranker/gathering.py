@@ -50,7 +50,7 @@ class _Wordings(NamedTuple):
 
 def gather_evidence(candidates: Candidates, catalog: Catalog) -> Evidence:
     """Compare a message with its candidates."""
-    reading = candidates.reading.without_padding(catalog.language)
+    reading = candidates.reading.without_padding(catalog.padding)
     entries, encoded, space = candidates.entries, candidates.encoded, catalog.space
     every = _Wordings(entries, *catalog.spans.select(entries))
     closeness = _cosines(reading, "trigrams", every, catalog)

@@ -50,7 +50,7 @@ def retrieve(
     ]
     encodings: Iterable[Encoded | None] = [None] * len(readings)
     if encoder is not None:
-        texts = [reading.without_padding(catalog.language).text for reading in readings]
+        texts = [reading.without_padding(catalog.padding).text for reading in readings]
         with yielding_turn():
             encodings = encoder.encode(texts)
     return [

@@ -19,7 +19,7 @@ _COMMON_IDF = 3.0
 
 def build_query(reading: Reading, catalog: Catalog, domain: str | None = None) -> Query:
     """Search stems for all readings, keys for the words as typed, trigrams for the best reading."""
-    reading = reading.without_padding(catalog.language)
+    reading = reading.without_padding(catalog.padding)
     best, typed = dict.fromkeys(reading.words, 1.0), dict.fromkeys(reading.typed, 1.0)
     readings = {
         rival: odds**0.5 for rivals in reading.alternatives for rival, odds in rivals.items()

@@ -42,9 +42,9 @@ class Language:
     @cached_property
     def frequencies(self) -> dict[str, float]:
         """Each known word's share of running text, the commonest first."""
-        listed = word_frequencies(self.code, "best")
+        listed, lists = word_frequencies(self.code, "best"), self.lists
         # wordfreq has the l' of l'eau without its apostrophe.
-        elided = (word for word in self.lists.function_words if word.endswith("'"))
+        elided = (word for word in (*lists.function_words, *lists.negations) if word.endswith("'"))
         listed.update({word: listed[word[:-1]] for word in elided if word[:-1] in listed})
         return listed
 
@@ -104,31 +104,6 @@ class Language:
         frequency = self.frequencies.get(token, 0.0)
         is_listed = len(token) > 7 and frequency > 1e-7
         return not is_listed or self.frequencies.get(word, 0.0) > 30 * frequency
-
-    def essence(self, words: Sequence[str]) -> Sequence[int]:
-        """Return the places of the words outside the padding, or all if there is no subject."""
-        kept = self._unpadded(words)
-        is_shortened = len(kept) < len(words) and any(self.is_telling(words[at]) for at in kept)
-        return kept if is_shortened else range(len(words))
-
-    def has_subject(self, words: Sequence[str]) -> bool:
-        """Tell whether a text has a telling word outside its padding."""
-        return any(self.is_telling(words[place]) for place in self._unpadded(words))
-
-    def _unpadded(self, words: Sequence[str]) -> list[int]:
-        padded: set[int] = set()
-        for start, word in enumerate(words):
-            for phrase in self._padding.get(word, ()):
-                if phrase == tuple(words[start : start + len(phrase)]):
-                    padded.update(range(start, start + len(phrase)))
-        return [place for place in range(len(words)) if place not in padded]
-
-    @cached_property
-    def _padding(self) -> dict[str, list[tuple[str, ...]]]:
-        by_first_word: dict[str, list[tuple[str, ...]]] = {}
-        for phrase in self.lists.padding:
-            by_first_word.setdefault(phrase[0], []).append(tuple(phrase))
-        return by_first_word
 
     def is_telling(self, word: str) -> bool:
         """Tell words that say what a message is about from the frame of a question."""

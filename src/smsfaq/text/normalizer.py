@@ -8,6 +8,7 @@ from functools import cache
 from smsfaq.text.context import EDGE, Context
 from smsfaq.text.language import Language, load_language
 from smsfaq.text.lexicon import Lexicon, Option
+from smsfaq.text.padding import Padding
 from smsfaq.text.tokens import join_words, require_short, tokenize
 
 _GUESS_IN_CLEAN_TEXT = 4.5
@@ -34,13 +35,13 @@ class Reading:
         """Take tokens as they are."""
         return cls(tuple(tokens), tuple(tokens), ({},) * len(tokens), ("",) * len(tokens))
 
-    def without_padding(self, language: Language) -> "Reading":
+    def without_padding(self, padding: Padding) -> "Reading":
         """Leave out greetings and the like, which would only blur a comparison."""
-        kept = language.essence(self.words)
+        kept = padding.essence(self.words)
         if len(kept) == len(self.words):
             return self
         return Reading(
-            tuple(self.typed[place] for place in language.essence(self.typed)),
+            tuple(self.typed[place] for place in padding.essence(self.typed)),
             tuple(self.words[place] for place in kept),
             tuple(self.alternatives[place] for place in kept),
             tuple(self.sources[place] for place in kept),

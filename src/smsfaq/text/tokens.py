@@ -19,7 +19,7 @@ _WORD = regex.compile(
     | (?:ab|[abo])[+-](?![\w+])         # blood groups
     | [<>](?=\ ?[0-9]) | (?<![0-9])\p{{Sc}}(?!\ ?[0-9])   # >18, a currency by itself
     | [a-z](?:[/&][a-z]\b|\+\+?(?!\w)|\#(?!\w))   # a/c, t&c, c++, c#
-    | (?:[cdjlmnst]|qu)'(?=[aeiouyhàâéèêîôû])   # the l' of l'eau
+    | (?:[cdjlmnst]|(?:jus|lors|puis)?qu)'(?=[aeiouyhàâéèêîôûœ])   # the l' of l'eau
     | {_LATIN}(?:'{_LATIN})*
     | [{_UNSPACED}&&\p{{L}}]\p{{M}}*    # scripts without spaces: a character is a word
     | {_OTHER_LETTER}[{_OTHER_LETTER}\p{{M}}]*

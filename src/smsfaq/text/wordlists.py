@@ -22,8 +22,12 @@ class WordLists:
     calendar: frozenset[str]
     question_words: Groups
     """The words of a group ask for the same kind of answer."""
+    why: Groups
+    """Words and phrases that ask for a reason."""
+    greetings: Groups
+    """Greetings, thanks and the like, which can be left out at either end of a message."""
     padding: Groups
-    """Greetings, thanks and other words and phrases that can be left out."""
+    """Words and phrases that can be left out anywhere."""
     numbers: Groups
     """Digits, and then the words for them."""
     opposites: Groups
@@ -56,6 +60,8 @@ class WordLists:
             negations=listed.get("negations", "").split(),
             calendar=words("calendar"),
             question_words=groups("question_words"),
+            why=groups("why"),
+            greetings=groups("greetings"),
             padding=groups("padding"),
             numbers=groups("numbers"),
             opposites=groups("opposites"),

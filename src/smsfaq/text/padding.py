@@ -1,0 +1,63 @@
+"""Greetings and other words that would only blur a comparison."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from smsfaq.text.language import Language
+
+_Phrases = dict[str, list[tuple[str, ...]]]
+"""Phrases by their first word."""
+
+
+class Padding:
+    """What to leave out for one FAQ. A greeting that its questions use may be their subject."""
+
+    def __init__(self, language: Language, questions: Iterable[Sequence[str]] = ()) -> None:
+        self._language = language
+        self._anywhere = _by_first_word(language.lists.padding)
+        self._greetings = _by_first_word(language.lists.greetings)
+        used = {phrase for words in questions for _, phrase in _find(self._greetings, words)}
+        self._at_edges = _by_first_word(
+            phrase for phrase in language.lists.greetings if tuple(phrase) not in used
+        )
+
+    def essence(self, words: Sequence[str]) -> Sequence[int]:
+        """Return the places of the words to compare, or all if no subject would be left."""
+        padded, greeted = _places(self._anywhere, words), _places(self._at_edges, words)
+        if not padded and not greeted:
+            return range(len(words))
+        if not (own := [at for at in range(len(words)) if at not in greeted]):
+            return range(len(words))
+        # In `do you ship to OK`, the last word is no greeting.
+        end = own[-1] + 1 if self._language.is_telling(words[own[-1]]) else len(words)
+        kept = [at for at in range(own[0], end) if at not in padded]
+        has_subject = any(self._language.is_telling(words[at]) for at in kept)
+        return kept if has_subject else range(len(words))
+
+    def has_subject(self, words: Sequence[str]) -> bool:
+        """Tell whether a text has a telling word outside its greetings and padding."""
+        padded = _places(self._anywhere, words) | _places(self._greetings, words)
+        return any(self._language.is_telling(w) for at, w in enumerate(words) if at not in padded)
+
+    def is_greeting(self, words: Sequence[str]) -> bool:
+        """Tell whether a text is nothing but greetings."""
+        return len(_places(self._greetings, words)) == len(words)
+
+
+def _by_first_word(phrases: Iterable[Sequence[str]]) -> _Phrases:
+    by_first_word: _Phrases = {}
+    for phrase in phrases:
+        by_first_word.setdefault(phrase[0], []).append(tuple(phrase))
+    return by_first_word
+
+
+def _find(phrases: _Phrases, words: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    for start, word in enumerate(words):
+        for phrase in phrases.get(word, ()):
+            if phrase == tuple(words[start : start + len(phrase)]):
+                yield start, phrase
+
+
+def _places(phrases: _Phrases, words: Sequence[str]) -> set[int]:
+    if phrases.keys().isdisjoint(words):
+        return set()
+    return {start + at for start, phrase in _find(phrases, words) for at in range(len(phrase))}

@@ -1,0 +1,58 @@
+import pytest
+
+from smsfaq import Entry, Index
+
+OTHERS = {
+    "en": ["What time do you open?", "Where is the nearest branch?"],
+    "de": ["Wo ist die Filiale?", "Was kostet die Karte?"],
+    "es": ["¿Dónde está la sucursal?", "¿Abren los lunes?"],
+    "fr": ["Où est l'agence ?", "Comment changer l'adresse ?"],
+    "hi": ["खाता कैसे खोलें?", "बुखार में क्या करें?"],
+}
+
+
+def build(folder, questions, language="en"):
+    entries = [Entry(text, (text,), f"On: {text}") for text in [*questions, *OTHERS[language]]]
+    return Index.build(entries, folder, language=language)
+
+
+@pytest.mark.parametrize(
+    ("language", "question", "same", "other"),
+    [
+        ("en", "What is the 99 plan?", "wat is 99 plan", "what is the 1999 plan"),
+        ("en", "What is the 1999 plan?", "wat is 1999 plan", "what is the 99 plan"),
+        ("en", "How do I open an account?", "how to open account", "why open an account"),
+        ("en", "Is there a morning bus?", "is ther morning bus", "is there a night bus"),
+        ("en", "Can I fly without ID?", "can i fly with no id", "can i not fly with id"),
+        ("en", "I cannot pay with cash", "cant pay with cash", "i cannot pay without cash"),
+        ("de", "Wie melde ich mich an?", "hallo wie melde ich mich an", "wie melde ich mich ab"),
+        ("es", "¿Cómo abrir una cuenta?", "como abrir cuenta", "por que abrir una cuenta"),
+        ("fr", "Ma carte fonctionne", "la carte fonctionne", "ma carte ne fonctionne plus"),
+        ("fr", "Ma carte fonctionne", "la carte fonctionne", "ma carte ne fonctionne pas"),
+        ("fr", "Quel est le prix du lait ?", "prix du lait", "quel est le prix du pain"),
+        ("hi", "पेट दर्द की दवा क्या है?", "पेट दर्द की दवा", "सर दर्द की दवा क्या है"),
+        ("hi", "खाने से पहले दवा लें?", "खाने से पहले दवा", "खाने के बाद दवा लें"),
+    ],
+)
+def test_an_entry_that_is_one_word_off_is_not_sent(tmp_path, language, question, same, other):
+    right, near = build(tmp_path, [question], language).ask_many([same, other])
+    assert (right.decision, right.matches[0].id) == ("answer", question)
+    assert near.decision != "answer"
+
+
+def test_a_year_without_its_century_is_offered(tmp_path):
+    questions = [f"Who won the cup final in {year}?" for year in (1996, 1998)]
+    outcome = build(tmp_path, questions).ask("who won d cup final in 98")
+    assert (outcome.decision, outcome.matches[0].id) == ("clarify", questions[1])
+
+
+@pytest.mark.parametrize("frame", ["How do I say {} in French?", "What is the {} pack?", "{}"])
+def test_a_greeting_can_be_the_subject(tmp_path, frame):
+    questions = [frame.format(phrase) for phrase in ("good morning", "good night", "thank you")]
+    outcomes = build(tmp_path, questions).ask_many(f"{text} sir" for text in questions)
+    assert [(o.decision, o.matches[0].id) for o in outcomes] == [("answer", q) for q in questions]
+
+
+@pytest.mark.parametrize("text", ["l", "l'", "qu"])
+def test_a_lone_elided_article_is_rejected(tmp_path, text):
+    assert build(tmp_path, ["Qu'est-ce que l'IBAN ?"], "fr").ask(text).decision == "reject"
