@@ -23,8 +23,8 @@ WORKERS = min(CORES, 8)
 _FIRST_BATCH = 8
 _LARGEST_BATCH = 128
 
-_turn = threading.Lock()
-_thread = threading.local()
+# This kind of lock knows its owner, so Ctrl-C in one thread cannot release the turn of another.
+_turn = threading.RLock()
 
 
 def in_batches(
@@ -52,22 +52,27 @@ def in_batches(
 @contextmanager
 def taking_turn() -> Iterator[None]:
     """Hold the turn."""
-    with _turn:
-        _thread.has_turn = True
-        try:
-            yield
-        finally:
-            _thread.has_turn = False
+    try:
+        _turn.acquire()
+        yield
+    finally:
+        _give_up_turn()
 
 
 @contextmanager
 def yielding_turn() -> Iterator[None]:
     """Give up the turn, if this thread has it, for work that does not need the GIL."""
-    if not getattr(_thread, "has_turn", False):
-        yield
-        return
-    _turn.release()
+    had_turn = _give_up_turn()
     try:
         yield
     finally:
-        _turn.acquire()
+        if had_turn:
+            _turn.acquire()
+
+
+def _give_up_turn() -> bool:
+    try:
+        _turn.release()
+    except RuntimeError:
+        return False
+    return True
