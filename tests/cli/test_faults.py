@@ -66,6 +66,12 @@ def test_a_full_disk(arguments):
     assert_refused(arguments, "Make room", preexec_fn=room_for(50))
 
 
+@pytest.mark.parametrize("name", ["/dev/stdout", "output"])
+def test_a_run_file_does_not_replace_the_standard_output(name):
+    with Path("output").open("wb") as output:
+        assert_refused(f"eval few.csv --run {name}", "named twice", stdout=output)
+
+
 @pytest.mark.parametrize(("arguments", "unbuffered"), [("info", ""), ("export labels", "1")])
 def test_a_full_disk_under_standard_output(arguments, unbuffered, monkeypatch):
     monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)

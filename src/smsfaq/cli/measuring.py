@@ -19,6 +19,7 @@ QueriesFile = Annotated[
     Path, Argument(help="Labelled messages: a table id,text,matches, or FIRE XML.")
 ]
 
+_STANDARD_OUTPUT = Path("/dev/stdout")
 _MEASURES = {
     "p_at_1": "P@1",
     "p_at_5": "P@5",
@@ -121,7 +122,8 @@ def _share(text: str) -> float:
 
 
 def _require_apart(paths: list[Path | None]) -> None:
-    files = [path.resolve() for path in paths if path]
+    redirected = _STANDARD_OUTPUT if _STANDARD_OUTPUT.is_file() else None
+    files = [path.resolve() for path in [*paths, redirected] if path]
     if len(set(files)) < len(files):
         raise InputError(
             "One file is named twice and would be overwritten. Give each its own name."

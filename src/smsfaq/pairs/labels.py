@@ -8,7 +8,6 @@ from smsfaq.errors import InputError
 from smsfaq.pairs.predictors import Array
 from smsfaq.pairs.records import Pair, PairEvaluation
 
-TWO_CLASSES = (0, 1)
 THREE_CLASSES = (-1, 0, 1)
 
 

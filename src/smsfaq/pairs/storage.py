@@ -1,8 +1,6 @@
 """A model's file: a zip of one JSON document and NumPy arrays. Nothing in it is ever run."""
 
 import json
-import os
-import uuid
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smsfaq.errors import InputError, SmsFaqError
+from smsfaq.indexing.drafts import replacing
 from smsfaq.pairs.extractor import Extractor, Frequencies
 from smsfaq.pairs.predictors import Kernel, Predictor, Trees, mean_probabilities
 from smsfaq.pairs.resources import Resources
@@ -54,24 +53,16 @@ def write_model(path: Path, parts: Parts) -> None:
         "resources": asdict(parts.extractor.resources),
         "frequencies": {name: asdict(f) for name, f in parts.extractor.frequencies.items()},
     }
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.writestr(_DOCUMENT, json.dumps(document))
-                for number, predictor in enumerate(parts.predictors):
-                    for name, array in vars(predictor).items():
-                        with archive.open(f"{number}/{name}.npy", "w") as member:
-                            np.save(member, array, allow_pickle=False)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(_DOCUMENT, json.dumps(document))
+            for number, predictor in enumerate(parts.predictors):
+                for name, array in vars(predictor).items():
+                    with archive.open(f"{number}/{name}.npy", "w") as member:
+                        np.save(member, array, allow_pickle=False)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give --model a writable path.") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def read_model(path: Path) -> Parts:
