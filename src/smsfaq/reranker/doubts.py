@@ -25,7 +25,7 @@ def is_one_word_off(evidence: Evidence, place: int, catalog: Catalog) -> bool:
     if _assumes_century(ours, theirs, language):
         return True
     swapped = -features["stems.substitution"][place]
-    is_alike = features["stems.mutual_coverage"][place] > 0.75
+    is_alike = features["stems.mutual_coverage"][place] > 0.65
     # `ne ... pas` and `no ... nada` are one difference.
     echoes = [word for word in ours if word in language.lists.negations][1:]
     return evidence.other_gaps()[place] - sum(map(language.information, echoes)) < SLIGHT and bool(
