@@ -25,6 +25,10 @@ def build(folder, questions, language="en"):
         ("en", "Is there a morning bus?", "is ther morning bus", "is there a night bus"),
         ("en", "Can I fly without ID?", "can i fly with no id", "can i not fly with id"),
         ("en", "I cannot pay with cash", "cant pay with cash", "i cannot pay without cash"),
+        ("en", "Why did it fail?", "so why did it fail", "when did it fail"),
+        ("en", "Tell me why it failed", "why it failed tell me", "tell me when it failed"),
+        ("en", "Do you ship to Texas?", "u ship to texas ok", "do you ship to OK"),
+        ("fr", "Je n'ai pas reçu mon colis", "j'ai pas reçu mon colis", "j'ai reçu mon colis"),
         ("de", "Wie melde ich mich an?", "hallo wie melde ich mich an", "wie melde ich mich ab"),
         ("es", "¿Cómo abrir una cuenta?", "como abrir cuenta", "por que abrir una cuenta"),
         ("fr", "Ma carte fonctionne", "la carte fonctionne", "ma carte ne fonctionne plus"),
@@ -56,3 +60,10 @@ def test_a_greeting_can_be_the_subject(tmp_path, frame):
 @pytest.mark.parametrize("text", ["l", "l'", "qu"])
 def test_a_lone_elided_article_is_rejected(tmp_path, text):
     assert build(tmp_path, ["Qu'est-ce que l'IBAN ?"], "fr").ask(text).decision == "reject"
+
+
+@pytest.mark.parametrize(("question", "answered"), [("Hello", ["hi"]), ("👍", [])])
+def test_a_bare_greeting_gets_a_greeting_or_nothing(tmp_path, question, answered):
+    outcomes = build(tmp_path, [question]).ask_many(["hi", "ok", "please", "sir"])
+    decided = {o.text: o.decision for o in outcomes if o.decision != "reject"}
+    assert decided == dict.fromkeys(answered, "answer")

@@ -65,9 +65,10 @@ def decide(ranking: Ranking, threshold: float, catalog: Catalog) -> Verdict:
     best, reading = ranking[0], ranking[0].evidence.reading
     if best.evidence.known is None:
         words = reading.without_padding(catalog.padding).words
-        if not catalog.padding.has_subject(reading.words) and not _is_said_back(best, catalog):
-            return Verdict(reading, ranking, 0, "The message has no telling word.")
-        if len(words) <= _MOST_KEYWORDS and (about := _entries_about_keywords(ranking, catalog)):
+        if not catalog.padding.has_subject(reading.words):
+            if not _is_said_back(best, catalog):
+                return Verdict(reading, ranking, 0, "The message has no telling word.")
+        elif len(words) <= _MOST_KEYWORDS and (about := _entries_about_keywords(ranking, catalog)):
             return _offer(about, ranking, "The message is a keyword that several entries have.")
     if best.score < threshold:
         return Verdict(reading, ranking, 0, "No entry reaches the threshold.")

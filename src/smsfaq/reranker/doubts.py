@@ -24,27 +24,31 @@ def is_one_word_off(evidence: Evidence, place: int, catalog: Catalog) -> bool:
     )
     if _assumes_century(ours, theirs, language):
         return True
-    swapped = -features["stems.substitution"][place]
-    is_alike = features["stems.mutual_coverage"][place] > 0.65
     # `ne ... pas` and `no ... nada` are one difference.
     echoes = [word for word in ours if word in language.lists.negations][1:]
-    return evidence.other_gaps()[place] - sum(map(language.information, echoes)) < SLIGHT and bool(
+    if evidence.other_gaps()[place] - sum(map(language.information, echoes)) >= SLIGHT:
+        return False
+    swapped, pair = -features["stems.substitution"][place], _only_swap(ours, theirs, language)
+    is_alike = features["stems.mutual_coverage"][place] > 0.65
+    return bool(
         swapped > _RARE
-        or (swapped > _TELLING and _differ_in_one_place(ours, theirs, language))
+        # In the very same frame a common word decides too: `price of water`, `ship to OK`.
+        or (pair and swapped > _TELLING and all(map(language.is_telling, pair)))
+        or (catalog.padding.is_greeting(pair[:1]) and catalog.padding.has_subject(ours))
         or (features["stems.negation"][place] and features["stems.text_coverage"][place] > 0.6)
         or _negate_differently(ours, theirs, language)
         or (is_alike and _only_one_asks_why(ours, theirs, language))
     )
 
 
-def _differ_in_one_place(ours: _Words, theirs: _Words, language: Language) -> bool:
-    """In the very same frame, even a common word decides: `the price of water`, `of gold`."""
+def _only_swap(ours: _Words, theirs: _Words, language: Language) -> _Words:
+    """Return the two words by which the very same frame differs, or none."""
     own, other = ([w for w in text if w not in language.lists.fillers] for text in (ours, theirs))
     if len(own) != len(other):
-        return False
+        return ()
     pairs = zip(own, other, strict=True)
     swaps = [(a, b) for a, b in pairs if a != b and language.stems(a) != language.stems(b)]
-    return len(swaps) == 1 and all(map(language.is_telling, swaps[0]))
+    return swaps[0] if len(swaps) == 1 else ()
 
 
 def _assumes_century(ours: _Words, theirs: _Words, language: Language) -> bool:
@@ -66,9 +70,14 @@ def _negate_differently(ours: _Words, theirs: _Words, language: Language) -> boo
 
 def _negated(words: _Words, language: Language) -> set[str]:
     """Return the first telling stem after each negation."""
-    after = (words[at + 1 :] for at, word in enumerate(words) if word in language.lists.negations)
-    firsts = (next(filter(language.is_telling, rest), "") for rest in after)
-    return _stems([word for word in firsts if word], language)
+    negated, is_pending = [], False
+    for word in words:
+        if word in language.lists.negations:
+            is_pending = True
+        elif is_pending and language.is_telling(word):
+            negated.append(word)
+            is_pending = False
+    return _stems(negated, language)
 
 
 def _only_one_asks_why(ours: _Words, theirs: _Words, language: Language) -> bool:
@@ -78,8 +87,9 @@ def _only_one_asks_why(ours: _Words, theirs: _Words, language: Language) -> bool
 
 
 def _asks_why(words: _Words, language: Language) -> bool:
-    """Look only at the opening words: later, `porque` means `because`."""
-    return any(words[: len(why)] == why for why in language.lists.why)
+    return any(
+        words[at : at + len(why)] == why for why in language.lists.why for at in range(len(words))
+    )
 
 
 def _stems(words: _Words, language: Language) -> set[str]:

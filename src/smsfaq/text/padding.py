@@ -40,7 +40,7 @@ class Padding:
 
     def is_greeting(self, words: Sequence[str]) -> bool:
         """Tell whether a text is nothing but greetings."""
-        return len(_places(self._greetings, words)) == len(words)
+        return len(_places(self._greetings, words)) == len(words) > 0
 
 
 def _by_first_word(phrases: Iterable[Sequence[str]]) -> _Phrases:
