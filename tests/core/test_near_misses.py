@@ -67,3 +67,8 @@ def test_a_bare_greeting_gets_a_greeting_or_nothing(tmp_path, question, answered
     outcomes = build(tmp_path, [question]).ask_many(["hi", "ok", "please", "sir"])
     decided = {o.text: o.decision for o in outcomes if o.decision != "reject"}
     assert decided == dict.fromkeys(answered, "answer")
+
+
+def test_an_opening_greeting_is_no_swapped_word(tmp_path):
+    index = build(tmp_path, ["Hello, how do I pay my bill?", "How do I change my PIN?"])
+    assert index.ask("hello change my pin").decision == "answer"

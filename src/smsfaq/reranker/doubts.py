@@ -34,7 +34,7 @@ def is_one_word_off(evidence: Evidence, place: int, catalog: Catalog) -> bool:
         swapped > _RARE
         # In the very same frame a common word decides too: `price of water`, `ship to OK`.
         or (pair and swapped > _TELLING and all(map(language.is_telling, pair)))
-        or (catalog.padding.is_greeting(pair[:1]) and catalog.padding.has_subject(ours))
+        or (catalog.padding.is_greeting(pair[:1]) and pair[0] != ours[0])
         or (features["stems.negation"][place] and features["stems.text_coverage"][place] > 0.6)
         or _negate_differently(ours, theirs, language)
         or (is_alike and _only_one_asks_why(ours, theirs, language))
