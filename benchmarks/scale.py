@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from wordfreq import top_n_list
 
-from smsfaq import Index
+from smsfaq import Entry, Index
 from training.noise import as_recalled, as_sms
 
 from .serve_load import call, serving
@@ -89,5 +89,21 @@ def _measure(size: int, folder: Path, at: str) -> dict[str, str]:
     }
 
 
+def evaluation_memory() -> None:
+    """Print the peak memory of `eval` as the messages grow, each with new words."""
+    rng = random.Random(0)
+    header("`eval` on 50 entries", "Messages", "Time", "Peak memory")
+    with TemporaryDirectory() as name:
+        at, labels = Path(name, "index"), Path(name, "labels.csv")
+        Index.build([Entry(str(n), (text,), "So.") for n, text in enumerate(questions(50))], at)
+        for size in (10_000, 100_000):
+            texts = [as_sms(text, rng) for text in questions(size)]
+            pd.DataFrame({"text": texts, "matches": ""}).to_csv(labels, index=False)
+            seconds, megabytes = run_python("-m", "smsfaq", "eval", labels, "--index", at)
+            row(f"{size:,}", f"{seconds:.0f} s", f"{megabytes:.0f} MB")
+
+
 if __name__ == "__main__":
-    growth(sys.argv[1] if sys.argv[1:] else None)
+    growth(server := sys.argv[1] if sys.argv[1:] else None)
+    if server is None:
+        evaluation_memory()
