@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO := --index build/demo-index
@@ -21,14 +21,19 @@ lint: $(VENV)/.installed-dev
 
 pins: $(VENV)/.installed-dev
 	$(BIN)/uv pip compile pyproject.toml --group dev --extra opensearch --extra pairs --extra twilio \
-		--universal --python-version 3.11 --no-header --no-annotate --quiet -o requirements-dev.txt
+		--universal --upgrade --python-version $(shell cat .python-version) \
+		--no-header --no-annotate --quiet -o requirements-dev.txt
 
-$(VENV)/.installed: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
+# Where that Python is not installed, uv finds or fetches it.
+$(BIN)/pip: .python-version
+	if $(PYTHON) -c '' 2>/dev/null; then $(PYTHON) -m venv --clear $(VENV); else \
+		python3 -m venv build/uv && build/uv/bin/pip install --quiet uv && \
+		build/uv/bin/uv venv --quiet --clear --seed $(VENV); fi
+
+$(VENV)/.installed: pyproject.toml $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
-$(VENV)/.installed-dev: pyproject.toml requirements-dev.txt
-	$(PYTHON) -m venv $(VENV)
+$(VENV)/.installed-dev: pyproject.toml requirements-dev.txt $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt --editable .
 	@touch $@ $(VENV)/.installed

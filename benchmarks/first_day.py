@@ -79,7 +79,7 @@ def normalizer(data: Path) -> None:
         ("SMS, normalised", map(normalize, pairs["sms"])),
         ("Standard English, normalised", map(normalize, pairs["english"])),
     ]:
-        errors = sum(map(Levenshtein.distance, map(_words, texts), standard))
+        errors = sum(map(Levenshtein.distance, map(_words, texts), standard, strict=True))
         row(name, errors / sum(map(len, standard)))
 
 

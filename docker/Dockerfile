@@ -1,14 +1,14 @@
 # From the repository's root: docker build -f docker/Dockerfile -t smsfaq .
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY . .
-RUN python -m venv /opt/smsfaq && /opt/smsfaq/bin/pip install --no-cache-dir ".[opensearch]"
+RUN python -m venv /opt/smsfaq && /opt/smsfaq/bin/pip install --no-cache-dir ".[opensearch,twilio]"
 # The default encoder is built in, so that a container needs no network but its cluster.
 RUN HF_HOME=/opt/smsfaq/models /opt/smsfaq/bin/python -c \
-    "from smsfaq.indexing import encoder; encoder.load_encoder(encoder.DEFAULT_ENCODER)" \
+    "import smsfaq; smsfaq.Index.build([smsfaq.Entry('a', ('When do you open?',))], '/tmp/index')" \
     && chmod -R a+rX /opt/smsfaq/models
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 # LightGBM needs OpenMP.
 RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 \
     && rm -rf /var/lib/apt/lists/* \

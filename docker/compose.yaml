@@ -3,7 +3,7 @@ name: smsfaq
 
 services:
   elasticsearch:
-    image: elasticsearch:${ELASTICSEARCH_VERSION:-8.17.10}
+    image: elasticsearch:${ELASTICSEARCH_VERSION:-9.6.0}
     environment:
       discovery.type: single-node
       xpack.security.enabled: "true"

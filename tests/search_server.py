@@ -90,6 +90,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
         for name in headers.keys() & {"accept", "content-type"} if not ELASTICSEARCH else ():
+            if "compatible-with=9" in headers[name]:  # as Elasticsearch 8 does
+                self.send_error(400, "Accept version must be either version 8 or 7")
+                return
             headers[name] = re.sub(r"vnd\.elasticsearch\+|;.*", "", headers[name])
         if not (result := self.server.handle(Request(self.command, self.path, body, headers))):
             self.close_connection = True

@@ -13,10 +13,10 @@ import onnx
 import onnxruntime
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
-from tokenizers import Tokenizer
 
 from smsfaq.indexing.encoders import MODEL_FILE, TOKENIZER_FILE, default_file
 from smsfaq.indexing.encoders.onnx import MINILM_GRAPH, WEIGHTS
+from smsfaq.indexing.encoders.word_pieces import load_tokenizer
 
 from .tasks import own_topics
 
@@ -133,8 +133,7 @@ def _measure_ranges(published: bytes, texts: Sequence[str]) -> list[Range]:
     watched = [n.input[0] for n in model.graph.node if n.op_type == "DynamicQuantizeLinear"]
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in watched)
     session = onnxruntime.InferenceSession(model.SerializeToString())
-    tokenizer = Tokenizer.from_file(str(default_file(TOKENIZER_FILE)))
-    tokenizer.no_padding()
+    tokenizer = load_tokenizer(default_file(TOKENIZER_FILE))
     extremes = []
     for ids in (np.array([tokenizer.encode(text).ids]) for text in texts):
         feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}

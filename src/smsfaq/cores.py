@@ -11,12 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
-from typing import TypeVar
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = os.process_cpu_count() or 1
 WORKERS = min(CORES, 8)
 
 # Batches grow, so that a short job uses every core too.
@@ -27,7 +23,7 @@ _LARGEST_BATCH = 128
 _turn = threading.RLock()
 
 
-def in_batches(
+def in_batches[Item, Result](
     work: Callable[[Sequence[Item]], Iterable[Result]], items: Iterable[Item]
 ) -> Iterator[Result]:
     """Yield the results in order, reading only a few batches ahead."""

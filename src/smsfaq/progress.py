@@ -2,16 +2,13 @@
 
 import logging
 from collections.abc import Iterable
-from typing import TypeVar
 
 from tqdm import tqdm
-
-Item = TypeVar("Item")
 
 _MANY = 1000
 
 
-def track(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
+def track[Item](items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
     """Show a bar in a terminal once the work has taken a second, and log the start of much work."""
     if total >= _MANY:
         logging.getLogger(__name__).info("%s %s texts", label, f"{total:,}")

@@ -4,6 +4,7 @@ import numpy as np
 import onnx
 import pytest
 
+from smsfaq import InputError
 from smsfaq.indexing.encoders import (
     DEFAULT_ENCODER,
     MODEL_FILE,
@@ -53,3 +54,11 @@ def test_sketches_of_related_words_share_more_bits():
     )
     car, truck, tea = (one.sketch()[1] for one in encoded)
     assert np.bitwise_count(car ^ truck).sum() < 0.8 * np.bitwise_count(car ^ tea).sum()
+
+
+def test_an_encoder_that_fails_to_load_names_the_cause(tmp_path):
+    (tmp_path / MODEL_FILE).parent.mkdir()
+    shutil.copy(default_file(MODEL_FILE), tmp_path / MODEL_FILE)
+    with pytest.raises(InputError, match=r"FileNotFoundError.*tokenizer\.json") as raised:
+        load_encoder(str(tmp_path))
+    assert "download" not in str(raised.value)

@@ -130,7 +130,7 @@ def _require_apart(paths: list[Path | None]) -> None:
         )
 
 
-def _describe(evaluation: "Evaluation") -> None:
+def _describe(evaluation: Evaluation) -> None:
     unanswerable = evaluation.messages - evaluation.answerable
     say_table(
         [title, getattr(evaluation, key), "({:.3f} to {:.3f})".format(*evaluation.intervals[key])]

@@ -106,7 +106,7 @@ def score(first: str, second: str, model: ModelPath, as_json: AsJson = False) ->
         say(f"{result.score:.3f} {_VERDICTS[len(result.probabilities)][result.label]}")
 
 
-def _read(path: Path, encoding: str | None, sheet: str | None) -> "list[Pair]":
+def _read(path: Path, encoding: str | None, sheet: str | None) -> list[Pair]:
     from smsfaq.pairs import read_pairs
 
     return read_pairs(path, smsfaq.ReadOptions(encoding, sheet))

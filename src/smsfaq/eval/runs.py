@@ -39,7 +39,7 @@ def read_run(
             if cells := [cell.strip() for cell in row if cell.strip()]:
                 _matches(cells[1:])
                 lines[cells[0]].append("\0".join(cells[1:]))
-    except (ValueError, csv.Error):
+    except ValueError, csv.Error:
         raise InputError(
             f"{path}, line {reader.line_num}: this is not a run line. Write SMS_ID,NULL or "
             "SMS_ID,FAQ_ID,score,... with commas, and scores from 0 to 1."

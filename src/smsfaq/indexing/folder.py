@@ -33,7 +33,7 @@ class FolderStore:
         """Return the current version's name, or None if there is no index yet."""
         try:
             return _version_name(self._file.stat())
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             self._refuse_if_foreign()
             return None
         except OSError as error:

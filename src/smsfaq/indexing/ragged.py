@@ -24,7 +24,7 @@ class Spans:
         """Lay rows end to end."""
         return cls(lengths.cumsum() - lengths, lengths)
 
-    def select(self, rows: Ints) -> tuple[Ints, "Spans"]:
+    def select(self, rows: Ints) -> tuple[Ints, Spans]:
         """Return the flat positions of `rows`, and where each row lies among those positions."""
         lengths = self.lengths.take(rows)
         starts = np.add.accumulate(lengths) - lengths

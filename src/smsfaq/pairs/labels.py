@@ -33,7 +33,7 @@ def evaluation(labels: Array, predicted: Array, classes: Sequence[int]) -> PairE
 
     def f1(label: int) -> float:
         true, said = labels == label, predicted == label
-        return float(2 * (true & said).sum() / max(true.sum() + said.sum(), 1))
+        return float(2 * (true & said).sum() / max(int(true.sum() + said.sum()), 1))
 
     scores = [f1(1)] if len(classes) == 2 else list(map(f1, classes))
     return PairEvaluation(float((labels == predicted).mean()), float(np.mean(scores)), len(labels))

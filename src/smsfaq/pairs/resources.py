@@ -37,7 +37,7 @@ class Resources:
     word_weights: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
-    def from_options(cls, options: PairOptions) -> "Resources":
+    def from_options(cls, options: PairOptions) -> Resources:
         """Read the files that the options name."""
         if len(options.clusters) not in (0, len(CLUSTER_COUNTS)):
             raise InputError("Give --clusters three times, once for each size, or not at all.")

@@ -101,7 +101,7 @@ def best_threshold(scores: Floats, is_right: Bools, is_answerable: Bools, defaul
     A right entry gains 1, and accepting a message that has no answer loses at least as much.
     """
     # People label answerable messages more readily than the rest, which count up to double.
-    scarcity = np.clip(is_answerable.sum() / max((~is_answerable).sum(), 1), 1, 2)
+    scarcity = np.clip(is_answerable.sum() / max(int((~is_answerable).sum()), 1), 1, 2)
     costs = np.where(is_answerable, _WRONG_ENTRY_COST, scarcity)
     gains = (scores >= _THRESHOLDS[:, None]) @ np.where(is_right, 1, -costs)
     pull = _THRESHOLD_PULL * (_THRESHOLDS - default) ** 2

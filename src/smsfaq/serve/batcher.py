@@ -3,14 +3,11 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
-from typing import Generic, TypeVar
-
-Result = TypeVar("Result")
 
 _MOST_TOGETHER = 6
 
 
-class Batcher(Generic[Result]):
+class Batcher[Result]:
     """No message waits for company: a free worker takes whatever has arrived."""
 
     def __init__(

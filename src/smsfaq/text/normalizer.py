@@ -31,11 +31,11 @@ class Reading:
     """For each word, the token that stands for it alone, if one does and may be read otherwise."""
 
     @classmethod
-    def literal(cls, tokens: Sequence[str]) -> "Reading":
+    def literal(cls, tokens: Sequence[str]) -> Reading:
         """Take tokens as they are."""
         return cls(tuple(tokens), tuple(tokens), ({},) * len(tokens), ("",) * len(tokens))
 
-    def without_padding(self, padding: Padding) -> "Reading":
+    def without_padding(self, padding: Padding) -> Reading:
         """Leave out greetings and the like, which would only blur a comparison."""
         kept = padding.essence(self.words)
         if len(kept) == len(self.words):
@@ -60,7 +60,7 @@ class _Arc:
     option: Option
     start: int
     end: int
-    steps: list[tuple[float, "_Arc"]]
+    steps: list[tuple[float, _Arc]]
     """The cost of coming here from each arc that ends at `start`."""
     cost_before: float = 0.0
     cost_after: float = math.inf

@@ -45,7 +45,7 @@ class _Trial:
         return Figures(
             p_at_1=float(np.where(answered, is_right, ~answerable).mean()),
             answered=float(answered.mean()),
-            wrong=float((answered & ~is_right).sum() / max(answered.sum(), 1)),
+            wrong=float((answered & ~is_right).sum() / max(int(answered.sum()), 1)),
         )
 
 

@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from smsfaq.errors import StoreError
 from smsfaq.indexing.cluster.libraries import (
@@ -16,7 +16,6 @@ from smsfaq.indexing.cluster.libraries import (
 from smsfaq.indexing.cluster.settings import Settings
 
 Json = dict[str, Any]
-T = TypeVar("T")
 
 PAUSES = (0.0, 0.1, 0.3, 0.9, 2.0)
 """Seconds before each retry. Together they outlast the election of a new master node."""
@@ -141,7 +140,7 @@ class Connection:
             raise ClusterError(self.settings, Fault("incomplete"))
         return reply
 
-    def retrying(self, attempt: Callable[[], T]) -> T:
+    def retrying[T](self, attempt: Callable[[], T]) -> T:
         """Repeat `attempt`, for a few seconds, while it fails in a way that may pass."""
         timeouts = 0
         for pause in PAUSES:

@@ -1,6 +1,7 @@
 """The two client libraries. They take the same calls, but are made and fail differently."""
 
 import logging
+import re
 import ssl
 import warnings
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from smsfaq.errors import InputError
 from smsfaq.indexing.cluster.settings import Settings
 
 _CONNECTIONS_PER_NODE = 32
+_JSON_TYPE = re.compile(r"application/(json|x-ndjson)")
+_VERSION_8_TYPE = r"application/vnd.elasticsearch+\1; compatible-with=8"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +25,7 @@ class Fault:
     reason: str = ""
 
     @classmethod
-    def from_reply(cls, status: int, reply: Any) -> "Fault":
+    def from_reply(cls, status: int, reply: Any) -> Fault:
         """Read an error reply, whose deepest cause says the most."""
         reply = reply if isinstance(reply, dict) else {}
         if reply.get("found") is False:
@@ -53,7 +56,18 @@ class ElasticsearchLibrary:
         warnings.filterwarnings("ignore", category=ElasticsearchWarning)
         logging.getLogger("elastic_transport").setLevel(logging.ERROR)
         nodes = [NodeConfig(n.scheme, n.host, n.port, n.prefix) for n in settings.nodes]
-        self.client = Elasticsearch(
+
+        class Client(Elasticsearch):
+            """Asks for version 8's API, which servers 8 and 9 both speak."""
+
+            def perform_request(self, method: str, path: str, **request: Any) -> Any:
+                request["headers"] = {
+                    name: _JSON_TYPE.sub(_VERSION_8_TYPE, value)
+                    for name, value in (request.get("headers") or {}).items()
+                }
+                return super().perform_request(method, path, **request)
+
+        self.client = Client(
             nodes,
             connections_per_node=_CONNECTIONS_PER_NODE,
             request_timeout=settings.timeout,
@@ -147,6 +161,6 @@ def _tls_context(ca_certificate: str | None) -> ssl.SSLContext:
         raise InputError(
             "SMSFAQ_ES_CA_CERT must be the path of a readable certificate file in PEM format."
         ) from None
-    # Python 3.13 would refuse the CA that Elasticsearch generates, which states no key usage.
+    # Python would refuse the CA that Elasticsearch generates, which states no key usage.
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return context

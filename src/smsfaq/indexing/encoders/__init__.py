@@ -51,19 +51,16 @@ def load_encoder(name: str) -> Encoder | None:
             f"The encoder '{name}' needs sentence-transformers: install smsfaq with its "
             f"'transformers' extra, or give a folder with {TOKENIZER_FILE} and {MODEL_FILE}."
         )
+    find = default_file if name == DEFAULT_ENCODER else folder.joinpath
+    files = (find(MODEL_FILE), find(TOKENIZER_FILE)) if is_onnx else ()
     try:
-        if is_onnx:
-            find = default_file if name == DEFAULT_ENCODER else folder.joinpath
-            return OnnxEncoder(find(MODEL_FILE), find(TOKENIZER_FILE))
+        if files:
+            return OnnxEncoder(*files)
         from smsfaq.indexing.encoders.transformers import TransformersEncoder  # an extra
 
         return TransformersEncoder(name)
     except Exception as error:  # the hub, the tokenizer and the runtime share no error class
-        raise InputError(
-            f"The encoder '{name}' could not be downloaded or loaded ({type(error).__name__}). "
-            "Connect and try again, or index with --encoder FOLDER, a folder that holds its "
-            f"{TOKENIZER_FILE} and {MODEL_FILE}, or with --encoder none to match on words alone."
-        ) from error
+        raise InputError(f"The encoder '{name}' could not be loaded: {_cause(error)}") from error
 
 
 def default_file(name: str) -> Path:
@@ -72,4 +69,15 @@ def default_file(name: str) -> Path:
     if isinstance(cached, str):
         return Path(cached)
     _log.info("Downloading %s of %s", name, DEFAULT_ENCODER)
-    return Path(hf_hub_download(DEFAULT_ENCODER, name, revision=_REVISION))
+    try:
+        return Path(hf_hub_download(DEFAULT_ENCODER, name, revision=_REVISION))
+    except Exception as error:
+        raise InputError(
+            f"The encoder '{DEFAULT_ENCODER}' could not be downloaded ({type(error).__name__}). "
+            "Connect and try again, or index with --encoder FOLDER, a folder that holds its "
+            f"{TOKENIZER_FILE} and {MODEL_FILE}, or with --encoder none to match on words alone."
+        ) from error
+
+
+def _cause(error: Exception) -> str:
+    return f"{type(error).__name__}: {str(error).partition('\n')[0][:300]}"

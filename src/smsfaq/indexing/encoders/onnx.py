@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
 
 from smsfaq.cores import CORES
 from smsfaq.indexing.encoders.encoded import Encoded
+from smsfaq.indexing.encoders.word_pieces import load_tokenizer
 from smsfaq.indexing.ragged import Floats
 
 MINILM_GRAPH = files(__package__) / "minilm.onnx"
@@ -23,7 +23,6 @@ WEIGHTS = "weights"
 """What that graph calls the published file."""
 
 _MINILM_CHECKSUM = 0xDF4D1C08
-_MOST_PIECES = 96
 _MOST_TEXTS_A_RUN = 24
 
 
@@ -35,9 +34,7 @@ class OnnxEncoder:
         self._is_minilm = zlib.crc32(model.read_bytes()) == _MINILM_CHECKSUM
         self._session = cache(self._start_session)
         self._inputs = {given.name for given in self._session(_threads()).get_inputs()}
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_PIECES)
+        self._tokenizer = load_tokenizer(tokenizer)
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         """Encode each text. Texts of one length share a run."""
@@ -52,7 +49,7 @@ class OnnxEncoder:
                 pieces = self._states([ids[row] for row in run])
                 vectors = np.add.reduce(pieces, axis=1)
                 vectors /= np.sqrt(np.add.reduce(vectors * vectors, axis=1, keepdims=True))
-                encoded.update(zip(run, map(Encoded, vectors, pieces), strict=True))
+                encoded.update(zip(run, map(Encoded, vectors, pieces, strict=True), strict=True))
         return [encoded[row] for row in range(len(texts))]
 
     def _states(self, pieces: list[list[int]]) -> Floats:

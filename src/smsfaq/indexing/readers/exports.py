@@ -28,12 +28,12 @@ def parse_page(text: str, path: Path) -> Tree:
     return [parse_json(block, path) for block in blocks]
 
 
-def _branches(tree: "Tree | None") -> list[Branch]:
+def _branches(tree: Tree | None) -> list[Branch]:
     items = tree if isinstance(tree, list) else [tree]
     return [item for item in items if isinstance(item, Branch)]
 
 
-def _first_text(tree: "Tree | None") -> str:
+def _first_text(tree: Tree | None) -> str:
     if isinstance(tree, str):
         return tree
     return next((str(item["text"]) for item in _branches(tree) if "text" in item), "")

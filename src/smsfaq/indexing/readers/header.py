@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TypeAlias
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.readers.names import Field
 from smsfaq.indexing.readers.options import ReadOptions
 from smsfaq.indexing.readers.rows import Row, name_key, quoted
 
-Columns: TypeAlias = dict[str, list[int]]
+type Columns = dict[str, list[int]]
 """The positions, from 0, of each field that was found."""
 
 _MAX_TITLE_ROWS = 20

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.readers.limits import MAX_NESTING
 from smsfaq.indexing.readers.rows import quoted
 
-Tree: TypeAlias = "str | list[Tree] | Branch"
+type Tree = str | list[Tree] | Branch
 
 
 class Branch(dict[str, Tree]):

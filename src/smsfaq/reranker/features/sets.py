@@ -62,7 +62,10 @@ def differing_idf(c: Comparison) -> Floats:
     """The summed IDF of the units that only one side has. The field must hold the message."""
     known = c.field.units
     return each_text(
-        c, lambda one, other: known.idf[sorted(known.numbers[u] for u in {*one} ^ {*other})].sum()
+        c,
+        lambda one, other: float(
+            known.idf[sorted(known.numbers[u] for u in {*one} ^ {*other})].sum()
+        ),
     )
 
 

@@ -152,7 +152,7 @@ def _load_corpus() -> Any:
 
     try:
         wordnet.ensure_loaded()
-    except (LookupError, PermissionError):
+    except LookupError, PermissionError:
         raise InputError(
             "These features need WordNet. Run 'python -m nltk.downloader wordnet omw-1.4', or "
             "set NLTK_DATA to a folder that holds it and that only its owner can write to."

@@ -107,7 +107,7 @@ class SqliteStorage:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self._path, _SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
+            self._path, timeout=_SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
         )
         connection.executescript(_PRAGMAS)
         return connection
