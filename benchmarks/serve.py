@@ -19,8 +19,8 @@ from benchmarks.serve_load import call, request, send_all, serving
 from smsfaq import Index
 from smsfaq.indexing.readers import read_messages
 from smsfaq.serve.log.records import wording_key
-from smsfaq.serve.log.sqlite import SqliteStorage
-from smsfaq.serve.privacy import mask
+from smsfaq.tables.sqlite import SqliteStorage
+from smsfaq.text.masking import mask
 
 _ROUNDS = 10
 _LABELS = 100

@@ -7,7 +7,7 @@ import pytest
 
 from smsfaq import StoreError
 from smsfaq.serve.log.book import MessageLog
-from smsfaq.serve.log.sqlite import SqliteStorage
+from smsfaq.tables.sqlite import SqliteStorage
 
 
 @pytest.fixture

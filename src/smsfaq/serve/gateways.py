@@ -14,9 +14,9 @@ from fastapi.responses import PlainTextResponse
 
 from smsfaq.errors import InputError
 from smsfaq.serve.line import Incoming, Line
-from smsfaq.serve.privacy import pseudonym
 from smsfaq.serve.segments import as_sms
 from smsfaq.serve.settings import Settings
+from smsfaq.text.masking import pseudonym
 
 TWILIO_PATH = "/sms/twilio"
 KANNEL_PATH = "/sms/kannel"

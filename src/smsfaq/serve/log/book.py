@@ -11,11 +11,11 @@ from smsfaq.indexing.cluster.store import ClusterStore
 from smsfaq.indexing.folder import OWN_PREFIX, FolderStore
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.indexing.store import Store
-from smsfaq.serve.log.cluster import ClusterStorage
 from smsfaq.serve.log.records import DOUBTFUL, Conversation, Message, wording_key
-from smsfaq.serve.log.sqlite import SqliteStorage
-from smsfaq.serve.log.storage import DAY, Record, Storage
-from smsfaq.serve.privacy import mask
+from smsfaq.tables.cluster import ClusterStorage
+from smsfaq.tables.sqlite import SqliteStorage
+from smsfaq.tables.storage import DAY, Record, Storage
+from smsfaq.text.masking import mask
 
 _LABEL = "label"
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from smsfaq.outcome import Outcome
-from smsfaq.serve.privacy import mask
+from smsfaq.text.masking import mask
 from smsfaq.text.tokens import LONGEST_MESSAGE, tokenize
 
 HOUR = 3600

@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from smsfaq.errors import StoreError
-from smsfaq.serve.log.storage import DAY, FORMAT, TABLES, Record, Table, require_known_format
+from smsfaq.tables.storage import DAY, FORMAT, TABLES, Record, Table, require_known_format
 
 _SECONDS_TO_WAIT = 5
 _ROWS_AT_ONCE = 2000

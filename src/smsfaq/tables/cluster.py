@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from smsfaq.errors import StoreError
 from smsfaq.indexing.cluster.client import ClusterError, Connection, Json
-from smsfaq.serve.log.storage import DAY, FORMAT, TABLES, Record, Table, require_known_format
+from smsfaq.tables.storage import DAY, FORMAT, TABLES, Record, Table, require_known_format
 
 _PAGE = 2000
 _MARK = "smsfaq_log"

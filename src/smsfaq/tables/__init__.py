@@ -1,0 +1,1 @@
+"""Small records beside an index: in SQLite for a folder, else in the cluster."""
