@@ -18,6 +18,7 @@ import psutil
 from benchmarks.serve_load import call, request, send_all, serving
 from smsfaq import Index
 from smsfaq.indexing.readers import read_messages
+from smsfaq.serve.log.book import LOG
 from smsfaq.serve.log.records import wording_key
 from smsfaq.tables.sqlite import SqliteStorage
 from smsfaq.text.masking import mask
@@ -72,7 +73,7 @@ def kill(folder: Path, texts: list[str]) -> None:
         "messages": Counter(mask(texts[place]) for place in places if place % 10),
         "labels": Counter(f"label {place}" for place in places if not place % 10),
     }
-    with closing(SqliteStorage(folder / "smsfaq-log.sqlite")) as storage:
+    with closing(SqliteStorage(folder / "smsfaq-log.sqlite", LOG)) as storage:
         for table, confirmed in sent.items():
             statuses = {status for _, status in storage.count(table, since)}
             records = storage.newest(table, statuses, None)

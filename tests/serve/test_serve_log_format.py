@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from smsfaq import StoreError
-from smsfaq.serve.log.book import MessageLog
+from smsfaq.serve.log.book import LOG, MessageLog
 from smsfaq.tables.sqlite import SqliteStorage
 
 
@@ -16,7 +16,7 @@ def stored(tmp_path):
 
 
 def test_a_log_of_format_1_opens(stored):
-    with closing(MessageLog(SqliteStorage(stored))) as log:
+    with closing(MessageLog(SqliteStorage(stored, LOG))) as log:
         [message] = log.doubtful(9)
         assert (message.text, message.status, message.chosen) == ("fee ####", "picked", "card")
         assert log.conversation("sender").menu == message.id
@@ -27,4 +27,4 @@ def test_a_later_format_is_refused(stored):
     with closing(sqlite3.connect(stored)) as connection:
         connection.execute("PRAGMA user_version = 99")
     with pytest.raises(StoreError, match="Upgrade smsfaq"):
-        SqliteStorage(stored)
+        SqliteStorage(stored, LOG)

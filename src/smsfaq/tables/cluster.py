@@ -1,16 +1,14 @@
-"""The log's tables as indexes named NAME-log-*, which every `serve` process shares."""
+"""Tables as indexes named INDEX-SCHEMA-TABLE, which every process shares."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from smsfaq.errors import StoreError
 from smsfaq.indexing.cluster.client import ClusterError, Connection, Json
-from smsfaq.tables.storage import DAY, FORMAT, TABLES, Record, Table, require_known_format
+from smsfaq.tables.storage import DAY, Record, Schema, Table
 
 _PAGE = 2000
-_MARK = "smsfaq_log"
 _MAPPINGS = {
-    "_meta": {_MARK: FORMAT},
     "dynamic": False,
     "properties": {
         "id": {"type": "keyword"},
@@ -21,11 +19,13 @@ _MAPPINGS = {
 
 
 class ClusterStorage:
-    """Writes go through aliases, so a deleted log is a fault rather than a new, unmapped index."""
+    """Writes go through aliases, so a deleted table is a fault, not a new, unmapped index."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, schema: Schema) -> None:
         self._connection = connection
-        self._aliases = {table: f"{connection.settings.name}-log-{table}" for table in TABLES}
+        self._schema = schema
+        prefix = f"{connection.settings.name}-{schema.name}"
+        self._aliases = {table: f"{prefix}-{table}" for table in schema.tables}
         for alias in self._aliases.values():
             self._prepare(alias)
 
@@ -91,14 +91,18 @@ class ClusterStorage:
 
     def _prepare(self, alias: str) -> None:
         call, settings = self._connection.call, self._connection.settings
+        schema, mark = self._schema, f"smsfaq_{self._schema.name}"
         if not call("indices.get_mapping", index=alias, ignore_unavailable=True):
-            body = {"mappings": _MAPPINGS, "settings": settings.layout, "aliases": {alias: {}}}
+            mappings = _MAPPINGS | {"_meta": {mark: schema.format}}
+            body = {"mappings": mappings, "settings": settings.layout, "aliases": {alias: {}}}
             with _unless("resource_already_exists_exception"):  # another process was quicker
                 call("indices.create", slow=True, index=f"{alias}-1", body=body)
         for name, definition in call("indices.get_mapping", index=alias).items():
-            if (stored := definition["mappings"].get("_meta", {}).get(_MARK)) is None:
-                raise StoreError(f"{name} is not an smsfaq log. Give --index another name.")
-            require_known_format(stored, settings.location)
+            if (stored := definition["mappings"].get("_meta", {}).get(mark)) is None:
+                raise StoreError(
+                    f"{name} is not an smsfaq {schema.title}. Give --index another name."
+                )
+            schema.require_known_format(stored, settings.location)
 
     def _refreshed(self, table: Table) -> str:
         self._connection.call("indices.refresh", index=self._aliases[table])

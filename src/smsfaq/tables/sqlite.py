@@ -1,4 +1,4 @@
-"""The log's tables in one SQLite file, which several processes may share."""
+"""Tables in one SQLite file, which several processes may share."""
 
 import json
 import sqlite3
@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from smsfaq.errors import StoreError
-from smsfaq.tables.storage import DAY, FORMAT, TABLES, Record, Table, require_known_format
+from smsfaq.tables.storage import DAY, Record, Schema, Table
 
 _SECONDS_TO_WAIT = 5
 _ROWS_AT_ONCE = 2000
@@ -20,30 +20,32 @@ _PRAGMAS = """
     PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000; PRAGMA secure_delete = ON;
 """
 _SCHEMA = """
-    CREATE TABLE {0} (
+    CREATE TABLE IF NOT EXISTS {0} (
         id TEXT PRIMARY KEY, at REAL NOT NULL, status TEXT NOT NULL, body TEXT NOT NULL,
         revision INTEGER NOT NULL DEFAULT 0
     );
-    CREATE INDEX {0}_by_time ON {0} (at, status);
+    CREATE INDEX IF NOT EXISTS {0}_by_time ON {0} (at, status);
 """
 
 
 class SqliteStorage:
     """Each write is one statement, and so one transaction."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, schema: Schema) -> None:
         self._path = path
+        self._schema = schema
         self._lock = threading.Lock()
         with self._faults(), FileLock(path.with_suffix(".lock")):
             path.touch(0o600)
             self._shared = self._connect()
             [[stored]] = self._shared.execute("PRAGMA user_version")
-            require_known_format(stored, path)
-            if not stored:
-                tables = "".join(map(_SCHEMA.format, TABLES))
+            schema.require_known_format(stored, path)
+            present = {name for [name] in self._shared.execute("SELECT name FROM sqlite_master")}
+            if stored < schema.format or not present.issuperset(schema.tables):
+                tables = "".join(map(_SCHEMA.format, schema.tables))
                 self._shared.executescript(
                     "PRAGMA journal_mode = WAL;"
-                    f"BEGIN; {tables} PRAGMA user_version = {FORMAT}; COMMIT;"
+                    f"BEGIN; {tables} PRAGMA user_version = {schema.format}; COMMIT;"
                 )
 
     def put(self, table: Table, records: Sequence[Record]) -> None:
@@ -129,8 +131,8 @@ class SqliteStorage:
             yield
         except (sqlite3.Error, OSError) as error:
             raise StoreError(
-                f"Cannot use the message log {self._path}: {error}. Make room or allow writing "
-                "there; if the file is damaged, restore it or move it away."
+                f"Cannot use the {self._schema.title} {self._path}: {error}. Make room or allow "
+                "writing there; if the file is damaged, restore it or move it away."
             ) from error
 
 

@@ -1,16 +1,33 @@
-"""What the log needs from a database: three tables of small JSON records."""
+"""What the log and the labels need from a database: tables of small JSON records."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, get_args
+from typing import Any, Protocol
 
 from smsfaq.errors import StoreError
 
-FORMAT = 1
 DAY = 86_400
 
-Table = Literal["messages", "conversations", "labels"]
-TABLES: tuple[Table, ...] = get_args(Table)
+Table = str
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    """One database. A table that an older release did not make is added when it is opened."""
+
+    name: str
+    """Part of the name of its file, or of its indexes on a cluster."""
+    title: str
+    """What errors call it."""
+    tables: tuple[Table, ...]
+    format: int = 1
+
+    def require_known_format(self, stored: int, location: object) -> None:
+        """Refuse a database that this release might spoil."""
+        if stored > self.format:
+            raise StoreError(
+                f"A later smsfaq wrote the {self.title} at {location}. Upgrade smsfaq."
+            )
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +67,3 @@ class Storage(Protocol):
 
     def close(self) -> None:
         """Let go of the database."""
-
-
-def require_known_format(stored: int, location: object) -> None:
-    """Refuse a log that this release might spoil."""
-    if stored > FORMAT:
-        raise StoreError(f"A later smsfaq wrote the message log at {location}. Upgrade smsfaq.")

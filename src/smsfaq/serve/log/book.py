@@ -7,16 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Self
 
-from smsfaq.indexing.cluster.store import ClusterStore
-from smsfaq.indexing.folder import OWN_PREFIX, FolderStore
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.indexing.store import Store
 from smsfaq.serve.log.records import DOUBTFUL, Conversation, Message, wording_key
-from smsfaq.tables.cluster import ClusterStorage
-from smsfaq.tables.sqlite import SqliteStorage
-from smsfaq.tables.storage import DAY, Record, Storage
+from smsfaq.tables.locations import open_tables
+from smsfaq.tables.storage import DAY, Record, Schema, Storage
 from smsfaq.text.masking import mask
 
+LOG = Schema("log", "message log", ("messages", "conversations", "labels"))
 _LABEL = "label"
 
 
@@ -39,10 +37,7 @@ class MessageLog:
     @classmethod
     def beside(cls, store: Store) -> Self:
         """Open or start the log of an index."""
-        if isinstance(store, ClusterStore):
-            return cls(ClusterStorage(store.connection))
-        assert isinstance(store, FolderStore)
-        return cls(SqliteStorage(store.folder / f"{OWN_PREFIX}log.sqlite"))
+        return cls(open_tables(store, LOG))
 
     def save(self, messages: Sequence[Message]) -> None:
         """Add or replace messages."""
