@@ -85,7 +85,7 @@ class Peers:
 
     def _classified(self) -> Floats:
         known, asked = map(scipy.sparse.hstack, zip(self._grams, self._vectors, strict=True))
-        model = LogisticRegression(C=20, max_iter=500).fit(known, self._spans.row_numbers())
+        model = LogisticRegression(alpha=0.05, max_iter=500).fit(known, self._spans.row_numbers())
         return model.predict_proba(asked)
 
     def _at_best_threshold(self, scores: Floats) -> Evaluation:

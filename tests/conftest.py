@@ -21,6 +21,11 @@ def no_ambient_index(monkeypatch):
     monkeypatch.delenv("SMSFAQ_INDEX", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def commands_fail_on_deprecations_too(monkeypatch):
+    monkeypatch.setenv("PYTHONWARNINGS", "error::DeprecationWarning,error::FutureWarning")
+
+
 @pytest.fixture(scope="session")
 def examples():
     return EXAMPLES

@@ -73,12 +73,12 @@ class Pipeline:
 
     def decide(self, rankings: Sequence[Ranking], domain: str | None = None) -> list[Verdict]:
         """Answer, clarify or reject; a message with several questions is ranked again by parts."""
-        threshold, catalog = self.reranker.threshold, self.catalog
-        wholes = [decide(ranking, threshold, catalog) for ranking in rankings]
+        reranker, catalog = self.reranker, self.catalog
+        wholes = [decide(ranking, reranker, catalog) for ranking in rankings]
         split = [open_questions(whole, catalog) for whole in wholes]
         by_part = iter(self.rerank(self.retrieve(list(chain(*split)), domain)))
         return [
-            decide_between_parts(whole, list(islice(by_part, len(parts))), threshold, catalog)
+            decide_between_parts(whole, list(islice(by_part, len(parts))), reranker, catalog)
             for whole, parts in zip(wholes, split, strict=True)
         ]
 

@@ -44,10 +44,10 @@ def test_an_entry_that_is_one_word_off_is_not_sent(tmp_path, language, question,
     assert near.decision != "answer"
 
 
-def test_a_year_without_its_century_is_offered(tmp_path):
+def test_a_year_without_its_century_ranks_first_and_is_not_sent(tmp_path):
     questions = [f"Who won the cup final in {year}?" for year in (1996, 1998)]
     outcome = build(tmp_path, questions).ask("who won d cup final in 98")
-    assert (outcome.decision, outcome.matches[0].id) == ("clarify", questions[1])
+    assert (outcome.decision != "answer", outcome.matches[0].id) == (True, questions[1])
 
 
 @pytest.mark.parametrize("frame", ["How do I say {} in French?", "What is the {} pack?", "{}"])

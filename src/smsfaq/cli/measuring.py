@@ -57,8 +57,10 @@ def train(
     rows = [
         [name, figures.p_at_1, f"{figures.answered:.1%}", f"{figures.wrong:.1%}"]
         for name, figures in [("Without labels", report.before), ("Now", report.after)]
+        if figures
     ]
-    say_table([["Cross-validated", "P@1", "Answered", "Answers wrong"], *rows])
+    if rows:
+        say_table([["Cross-validated", "P@1", "Answered", "Answers wrong"], *rows])
 
 
 def evaluate(

@@ -169,6 +169,16 @@ class Catalog:
         gists = (frozenset(self.gists[start : start + length]) for start, length in spans)
         return np.array([first.setdefault(own, entry) for entry, own in enumerate(gists)])
 
+    @cached_property
+    def has_example_numbers(self) -> NDArray[np.bool_]:
+        """Mark the wordings of entries in which no one number is common to those that have any."""
+        owners = self.spans.row_numbers()
+        numbered = defaultdict(list)
+        for entry, tokens, wording in zip(owners.tolist(), self.tokens, self.wordings, strict=True):
+            if wording and (numbers := {token for token in tokens if token[0].isdigit()}):
+                numbered[entry].append(numbers)
+        return np.isin(owners, [e for e, own in numbered.items() if not set.intersection(*own)])
+
     def owners(self, reading: Reading) -> list[int] | None:
         """Return the entries known to answer this very message, or None if nothing is known."""
         return self.entries_by_tokens.get(reading.typed) or self._labelled.get(reading.typed)

@@ -7,15 +7,14 @@ from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.ragged import Floats
 from smsfaq.reranker.doubts import is_one_word_off
 from smsfaq.reranker.evidence import Evidence
+from smsfaq.reranker.model import Reranker
 from smsfaq.text.normalizer import Reading
 from smsfaq.text.questions import split_questions
 
 MOST_OFFERED = 3
-SURE = 0.6
-"""Between the threshold and this score, the sender is asked to choose."""
-
 _CLEAR_LEAD = 0.35
 _LEAST_RIVAL = 0.2
+_LEAST_RELATED = 0.02
 _MOST_KEYWORDS = 2
 
 
@@ -60,7 +59,7 @@ def rank(evidence: Evidence, scores: Floats, catalog: Catalog) -> Ranking:
     ]
 
 
-def decide(ranking: Ranking, threshold: float, catalog: Catalog) -> Verdict:
+def decide(ranking: Ranking, reranker: Reranker, catalog: Catalog) -> Verdict:
     """Decide on a message that asks one question."""
     best, reading = ranking[0], ranking[0].evidence.reading
     if best.evidence.known is None:
@@ -70,10 +69,10 @@ def decide(ranking: Ranking, threshold: float, catalog: Catalog) -> Verdict:
                 return Verdict(reading, ranking, 0, "The message has no telling word.")
         elif len(words) <= _MOST_KEYWORDS and (about := _entries_about_keywords(ranking, catalog)):
             return _offer(about, ranking, "The message is a keyword that several entries have.")
-    if best.score < threshold:
+    if best.score < reranker.threshold:
         return Verdict(reading, ranking, 0, "No entry reaches the threshold.")
     is_sure = best.score == 1 or (
-        best.score >= SURE and not is_one_word_off(best.evidence, best.place, catalog)
+        best.score >= reranker.sure and not is_one_word_off(best.evidence, best.place, catalog)
     )
     least = best.score - _CLEAR_LEAD if is_sure else min(best.score, _LEAST_RIVAL)
     choices = _distinct_answers([other for other in ranking if other.score >= least], catalog)
@@ -81,9 +80,10 @@ def decide(ranking: Ranking, threshold: float, catalog: Catalog) -> Verdict:
         return _offer(choices, ranking, "Several entries fit, and none has a clear lead.")
     if is_sure:
         return Verdict(reading, ranking, 1, "The best entry is likely, and no other is close.")
-    if len(choices := _distinct_answers(ranking, catalog)[:2]) > 1:
+    related = [other for other in ranking if other.score >= _LEAST_RELATED]
+    if len(choices := _distinct_answers(related, catalog)[:2]) > 1:
         return _offer(choices, ranking, "The best entry is too doubtful to send unasked.")
-    return Verdict(reading, ranking, 0, "The only entry is too doubtful to send.")
+    return Verdict(reading, ranking, 0, "The only related entry is too doubtful to send.")
 
 
 def open_questions(whole: Verdict, catalog: Catalog) -> list[Reading]:
@@ -96,12 +96,10 @@ def open_questions(whole: Verdict, catalog: Catalog) -> list[Reading]:
 
 
 def decide_between_parts(
-    whole: Verdict, parts: list[Ranking], threshold: float, catalog: Catalog
+    whole: Verdict, parts: list[Ranking], reranker: Reranker, catalog: Catalog
 ) -> Verdict:
     """Offer an entry for each question in a message, if two or more have one."""
-    found = [
-        verdict.ranking[0] for p in parts if (verdict := decide(p, threshold, catalog)).offered
-    ]
+    found = [verdict.ranking[0] for p in parts if (verdict := decide(p, reranker, catalog)).offered]
     found.sort(key=lambda ranked: (-ranked.score, ranked.entry))
     choices = _distinct_answers(found, catalog)
     if len(choices) < 2:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from smsfaq.indexing.catalog import Catalog
-from smsfaq.reranker.evidence import CONTEXT, FEW_WORDINGS, SLIGHT, Evidence
+from smsfaq.reranker.evidence import SLIGHT, Evidence
 from smsfaq.text.language import Language
 
 _RARE = 0.6
@@ -14,9 +14,7 @@ _Words = Sequence[str]
 
 def is_one_word_off(evidence: Evidence, place: int, catalog: Catalog) -> bool:
     """Tell whether an entry asks the same but for one word, a negation, a `why` or a century."""
-    features, language = evidence.features, catalog.language
-    if features[CONTEXT + "wordings"][place] > FEW_WORDINGS:
-        return False
+    features, language = evidence.of_wording, catalog.language
     texts = evidence.reading.words, catalog.tokens[evidence.wordings[place]]
     ours, theirs = (
         [word for at in catalog.padding.essence(text) for word in language.spell_out(text[at])]

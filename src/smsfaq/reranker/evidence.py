@@ -14,7 +14,6 @@ MARGIN = "margin."
 CONTEXT = "context."
 """Starts the names of features that describe the situation and favour no entry."""
 
-FEW_WORDINGS = 3
 SLIGHT = 0.35
 
 
@@ -30,6 +29,8 @@ class Evidence:
     """The places of the right entries, if the message is a stored question or was labelled."""
     twins: Ints
     features: dict[str, Floats]
+    of_wording: dict[str, Floats]
+    """The word features of `wordings` alone. No other wording or label can hide a clash here."""
 
     def names(self) -> list[str]:
         """Return the name of every column of `table`."""
@@ -39,20 +40,18 @@ class Evidence:
 
     def contradicted(self) -> Ints:
         """Return the places of the entries that ask the same but for a number or an opposite."""
-        features = self.features
+        features = self.of_wording
         labels = features["stems.numbers"]
         clashing = (labels + features["stems.opposites"] + features["stems.direction"]).nonzero()[0]
         if not len(clashing):
             return clashing
-        # An entry with many wordings has numbers in them only as examples.
-        is_specific = features[CONTEXT + "wordings"][clashing] <= FEW_WORDINGS
         is_alike = features["stems.mutual_coverage"][clashing] > 0.4
-        return clashing[is_specific & (is_alike | (self.other_gaps()[clashing] < SLIGHT))]
+        return clashing[is_alike | (self.other_gaps()[clashing] < SLIGHT)]
 
     def other_gaps(self) -> Floats:
         """Return the weight of the message that each entry lacks, its rarest such word aside."""
-        features = self.features
-        lacking = features[CONTEXT + "message_weight"] * (1 - features["stems.message_coverage"])
+        features, weight = self.of_wording, self.features[CONTEXT + "message_weight"]
+        lacking = weight * (1 - features["stems.message_coverage"])
         return lacking + features["stems.message_gap"]
 
     def table(self, names: Sequence[str]) -> Floats:

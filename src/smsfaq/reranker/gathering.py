@@ -85,7 +85,19 @@ def gather_evidence(candidates: Candidates, catalog: Catalog) -> Evidence:
     if known:
         # None of them is a candidate if they all lie outside the domain that was asked.
         known = [place for place, entry in enumerate(entries.tolist()) if entry in known] or None
-    return Evidence(candidates.reading, entries, shown, known, catalog.twins[entries], features)
+    of_wording = features
+    if closest is not every:
+        of_wording = _wording_features(stems, shown, catalog)
+    twins = catalog.twins[entries]
+    return Evidence(candidates.reading, entries, shown, known, twins, features, of_wording)
+
+
+def _wording_features(stems: Message, rows: Ints, catalog: Catalog) -> _Features:
+    comparison = Comparison(stems, catalog.texts.field("stems"), rows)
+    features = {f"stems.{measure.__name__}": measure(comparison) for measure in _WORDING_MEASURES}
+    # Where an entry's own wordings have different numbers, those are only examples.
+    features["stems.numbers"] *= ~catalog.has_example_numbers[rows]
+    return features
 
 
 def _cosines(reading: Reading, name: str, wordings: _Wordings, catalog: Catalog) -> Floats:

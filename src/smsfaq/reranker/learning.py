@@ -86,7 +86,7 @@ def calibrate(reranker: Reranker, lessons: Lessons, logits: Floats) -> Reranker:
     leaders = lessons.leaders(logits)
     anchors = np.linspace(-4, 4, 9)
     right = 1 / (1 + np.exp(-anchors))
-    model = LogisticRegression(C=1e4).fit(
+    model = LogisticRegression(alpha=1e-4).fit(
         np.concatenate([logits[leaders], anchors, anchors])[:, None],
         np.concatenate([lessons.is_right[leaders], [True] * 9, [False] * 9]),
         sample_weight=np.concatenate([np.ones(len(leaders)), 2 * right, 2 * (1 - right)]),

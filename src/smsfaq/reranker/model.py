@@ -26,6 +26,8 @@ class Reranker:
     threshold: float
     slope: float = 1.0
     intercept: float = 0.0
+    sure: float = 0.6
+    """Between the threshold and this score, the sender is asked to choose."""
 
     def probabilities(self, logits: Floats) -> Floats:
         """Calibrate the trees' output."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from smsfaq.cores import in_batches
 from smsfaq.errors import InputError
+from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.encoders import Encoder, load_encoder
 from smsfaq.indexing.encoders.encoded import Encoded
@@ -18,6 +19,7 @@ from smsfaq.pipeline import Pipeline
 from smsfaq.progress import track
 from smsfaq.reranker.gathering import gather_evidence
 from smsfaq.reranker.learning import Bools, Lessons
+from smsfaq.text.tokens import tokenize
 
 _FOLDS = 5
 _SPARSE = 0.1
@@ -30,13 +32,15 @@ _Lesson = tuple[Floats, Bools, bool]
 
 @dataclass(frozen=True)
 class Rehearsal:
-    """The lessons start with one for each example. Those of withheld entries follow."""
+    """The lessons start with those of `tried` messages. Those of withheld entries follow."""
 
     examples: list[LabelledMessage]
     """The labelled messages that have words, normalised."""
+    tried: list[LabelledMessage]
+    """Those of them that stand for new messages."""
     folds: Ints
-    plain: Lessons
-    with_examples: Lessons
+    plain: Lessons | None
+    with_examples: Lessons | None
     """Each message met the examples of the other folds only."""
 
 
@@ -68,21 +72,45 @@ def rehearse(contents: Contents, labels: Sequence[LabelledMessage]) -> Rehearsal
             "No labelled message has both words and a usable label. Check the columns and the ids."
         )
     examples = [replace(label, text=text) for label, text in worded]
-    numbers = [*range(len(examples)), *_to_withhold(examples)]
-    asked = [(worded[number][0], at >= len(examples)) for at, number in enumerate(numbers)]
-    folds = _folds(examples, len(contents.entries))[numbers]
+    fair = _fair_sample(examples, [label for label, _ in worded], pipeline.catalog)
+    tried = [examples[number] for number in fair]
+    if not tried:
+        return Rehearsal(examples, tried, np.zeros(0, np.intp), None, None)
+    numbers = [*fair, *(fair[at] for at in _to_withhold(tried))]
+    asked = [(worded[number][0], at >= len(tried)) for at, number in enumerate(numbers)]
+    example_folds = _folds(examples, len(contents.entries))
+    folds = example_folds[numbers]
 
     plain = list(track(in_batches(partial(_lessons, pipeline), asked), len(asked), "Asking"))
     with_examples: dict[int, _Lesson] = {}
     for fold in track(set(folds), len(set(folds)), "Cross-validating"):
         pipeline = pipeline_with(
-            [e for e, own in zip(examples, folds, strict=False) if own != fold]
+            [e for e, own in zip(examples, example_folds, strict=True) if own != fold]
         )
         held_out = np.flatnonzero(folds == fold).tolist()
         lessons = _lessons(pipeline, [asked[at] for at in held_out])
         with_examples.update(zip(held_out, lessons, strict=True))
     in_order = [with_examples[at] for at in range(len(asked))]
-    return Rehearsal(examples, folds, Lessons.collect(plain), Lessons.collect(in_order))
+    return Rehearsal(examples, tried, folds, Lessons.collect(plain), Lessons.collect(in_order))
+
+
+def _fair_sample(
+    examples: Sequence[LabelledMessage], labels: Sequence[LabelledMessage], catalog: Catalog
+) -> list[int]:
+    """Leave out the messages that the FAQ has as wordings, which say nothing about new ones.
+
+    As large a share of the unanswerable ones goes too, or the rest would teach only rejection.
+    """
+    wordings = catalog.entries_by_tokens
+    is_new = [
+        not any(tuple(tokenize(message.text)) in wordings for message in pair)
+        for pair in zip(examples, labels, strict=True)
+    ]
+    answerable = [n for n, example in enumerate(examples) if example.matches]
+    new = [n for n in answerable if is_new[n]]
+    others = [n for n, example in enumerate(examples) if is_new[n] and not example.matches]
+    kept = round(len(others) * len(new) / len(answerable)) if answerable else len(others)
+    return sorted([*new, *(others[n * len(others) // kept] for n in range(kept))])
 
 
 def _folds(examples: Sequence[LabelledMessage], entries: int) -> Ints:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from scipy.special import logit
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.contents import Contents, Training
@@ -57,26 +58,37 @@ def train(
     ids = {entry.id for entry in contents.entries}
     usable = [m for m in labels if not m.matches or not ids.isdisjoint(m.matches)]
     rehearsal = rehearse(contents, usable)
-    examples, folds = rehearsal.examples, rehearsal.folds
+    examples, tried, folds = rehearsal.examples, rehearsal.tried, rehearsal.folds
+    if rehearsal.plain is None or rehearsal.with_examples is None:
+        if most_wrong is not None:
+            raise InputError("The FAQ has all these messages as wordings. A goal needs new ones.")
+        report = TrainingReport(
+            len(examples), 0, "kept", False, shipped.threshold, None, None, None
+        )
+        return Training(labels, [], shipped.to_json(), None), report
     lessons = {False: rehearsal.plain, True: rehearsal.with_examples}
     trials = [
         _Trial(method, uses, lessons[uses], _cross_validate(method, shipped, lessons[uses], folds))
-        for method in _methods(examples)
+        for method in _methods(tried)
         for uses in (False, True)
     ]
     best = trials[0]
     for trial in trials[1:]:
         best = trial if _is_better(trial, best) else best
-    threshold = _threshold(best, shipped, most_wrong, len(examples))
+    threshold = _threshold(best, shipped, most_wrong, len(tried))
     reranker = replace(_fit(best.method, shipped, best.lessons), threshold=threshold)
+    # Labels are seldom a fair sample, so they never lower the bar for a direct answer.
+    bar = reranker.probabilities(np.array(logit(shipped.sure)))
+    reranker = replace(reranker, sure=max(shipped.sure, float(bar)))
     report = TrainingReport(
         labels=len(examples),
+        tried=len(tried),
         method=best.method,
         uses_examples=best.uses_examples,
         threshold=threshold,
         most_wrong=most_wrong,
-        before=trials[0].figures(shipped.threshold, len(examples)),
-        after=best.figures(threshold, len(examples)),
+        before=trials[0].figures(shipped.threshold, len(tried)),
+        after=best.figures(threshold, len(tried)),
     )
     kept = examples if best.uses_examples else []
     return Training(labels, kept, reranker.to_json(), most_wrong), report

@@ -133,8 +133,8 @@ async function retrain() {
   try {
     const { summary, report: { before, after } } = await call("POST", "retrain");
     const names = { p_at_1: "Handled rightly", answered: "Answered", wrong: "Wrong answers" };
-    const rows = Object.entries(names).map(([key, name]) => [name, percent(before[key]), percent(after[key])]);
-    byId("training").replaceChildren(table([["Cross-validated", "Before", "After"], ...rows]), quiet(summary));
+    const rows = Object.entries(names).map(([key, name]) => [name, percent(before?.[key]), percent(after?.[key])]);
+    byId("training").replaceChildren(before ? table([["Cross-validated", "Before", "After"], ...rows]) : "", quiet(summary));
   } catch (error) {
     byId("training").replaceChildren();
     throw error;
