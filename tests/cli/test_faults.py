@@ -27,7 +27,7 @@ def workplace(examples, tmp_path, monkeypatch):
     Index.build("faq.csv", encoder="none")
     Path("few.csv").write_text("text,matches\nwat tym do u opn,hours\nlol ok,\n")
     Path("run.txt").write_text("1,NULL\n")
-    Path("report.html").write_text("<!doctype html>")
+    Path("report.html").write_text("<!doctype html><title>smsfaq evaluation: few.csv</title>")
 
 
 def start(arguments, **options):

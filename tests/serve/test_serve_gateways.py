@@ -31,7 +31,7 @@ def text(client, body, sid=None, sender="+15550100123"):
 def test_replies(client):
     assert text(client, OPEN) == [HOURS]
     assert text(client, UNRELATED) == text(client, "Where can I park?") == ["No idea."]
-    assert text(client, " Stop. ") == text(client, "HELP") == []
+    assert text(client, "HELP") == []
     assert text(client, "how do i stop my order") == ["Call us."]
     parts = text(client, "Send me the terms")
     assert "".join(parts) == LONG and max(map(len, parts)) == 1600
@@ -61,7 +61,7 @@ def test_a_loop_ends_even_while_the_log_is_down(client, monkeypatch, is_down):
     if is_down:
         monkeypatch.setattr(MessageLog, "save_once", fail)
     reply = [Settings.apology_text if is_down else HOURS]
-    assert [text(client, OPEN) for _ in range(22)] == [reply] * 20 + [[]] * 2
+    assert [text(client, OPEN) for _ in range(22)] == [*[reply] * 20, [Settings.limit_text], []]
     assert text(client, OPEN, sender="+15550100999") == reply
 
 
@@ -95,7 +95,8 @@ def act_as_one(location):
     assert sum(day.answered for day in log.days(2)) == sum(d.questions for d in log.days(2)) == 2
     log.label(["wen opn", "mistake"], ["hours"])
     log.unlabel(["Mistake!"])
-    log.expire(keep_days=0)
+    log.set_keep_days(0)
+    log.expire()
     assert log.days(2) == [] and [label.text for label in log.labels()] == ["wen opn"]
 
 

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from smsfaq.cli import asking, building, measuring, pairs, serving
-from smsfaq.cli.output import open_output
+from smsfaq.cli.output import PrintableFormatter, open_output, printable
 from smsfaq.errors import SmsFaqError
 
 _INTERRUPTED = 130
@@ -51,7 +51,8 @@ def _smsfaq(
 def main() -> None:
     """Run a command. A fault that the user can mend is one message, with no traceback."""
     log = logging.getLogger("smsfaq")
-    log.addHandler(logging.StreamHandler())
+    log.addHandler(handler := logging.StreamHandler())
+    handler.setFormatter(PrintableFormatter())
     log.setLevel(logging.INFO)
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # or it prints a line for every retry
     # Opening an index makes millions of objects that stay, and each collection would walk them.
@@ -66,8 +67,9 @@ def main() -> None:
             log.error("Interrupted.")
         raise
     except SmsFaqError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(printable(f"Error: {error}"))
     except BrokenPipeError:
         sys.exit(1)
     except OSError as error:
-        sys.exit(f"Error: {error.filename or 'standard output'}: {error.strerror or error}.")
+        place = error.filename or "standard output"
+        sys.exit(printable(f"Error: {place}: {error.strerror or error}."))

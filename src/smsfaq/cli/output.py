@@ -1,6 +1,7 @@
 """Write results to standard output."""
 
 import json
+import logging
 import os
 import re
 import sys
@@ -8,7 +9,21 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# With the marks that reverse the rest of a line.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class PrintableFormatter(logging.Formatter):
+    """Warnings and errors quote FAQs and messages too."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        """Return the record's text with no control character."""
+        return printable(super().format(record))
+
+
+def printable(text: str) -> str:
+    """Drop the characters with which an FAQ or a message could drive the terminal."""
+    return _CONTROL.sub("", text)
 
 
 def open_output() -> TextIO:
@@ -20,8 +35,8 @@ def open_output() -> TextIO:
 
 
 def say(text: str = "") -> None:
-    """Print text. Control characters in an FAQ or a message never reach the terminal."""
-    print(_CONTROL.sub("", text))
+    """Print text, less its control characters."""
+    print(printable(text))
 
 
 def say_json(value: object) -> None:

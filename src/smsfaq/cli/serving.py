@@ -11,6 +11,7 @@ from typer import Argument, Option
 import smsfaq
 from smsfaq.cli.options import IndexLocation
 from smsfaq.cli.output import say
+from smsfaq.eval.files import make_private
 from smsfaq.serve.settings import API_KEY_VARIABLE, KANNEL_VARIABLE, TWILIO_VARIABLE, Settings
 
 _MOST_GAP_WORDINGS = 5000
@@ -41,6 +42,17 @@ def serve(
     apology_text: Annotated[
         str, _setting("APOLOGY_TEXT", "The reply when the index or the log is down.")
     ] = Settings.apology_text,
+    help_text: Annotated[
+        str, _setting("HELP_TEXT", "The reply to HELP or INFO.")
+    ] = Settings.help_text,
+    stop_text: Annotated[str, _setting("STOP_TEXT", "The reply to STOP.")] = Settings.stop_text,
+    start_text: Annotated[str, _setting("START_TEXT", "The reply to START.")] = Settings.start_text,
+    limit_text: Annotated[
+        str, _setting("LIMIT_TEXT", "Sent once at the hourly limit.")
+    ] = Settings.limit_text,
+    media_text: Annotated[
+        str, _setting("MEDIA_TEXT", "The reply to a picture with no text.")
+    ] = Settings.media_text,
     max_segments: Annotated[
         int, _setting("MAX_SEGMENTS", "Warn of longer answers. None is ever cut.", min=1)
     ] = Settings.max_segments,
@@ -51,7 +63,13 @@ def serve(
         int, _setting("REPLIES_PER_HOUR", "The most that one sender gets.", min=1)
     ] = Settings.replies_per_hour,
     keep_days: Annotated[
-        int, _setting("KEEP_DAYS", "How long the log keeps a message.", min=1, max=36_500)
+        int | None,
+        _setting(
+            "KEEP_DAYS",
+            "How long the log keeps a message, from now on. A new log starts at 30.",
+            min=1,
+            max=36_500,
+        ),
     ] = Settings.keep_days,
     check: Annotated[
         bool, Option("--check", help="Only list every long or missing answer.")
@@ -78,6 +96,11 @@ def serve(
         fallback_text=fallback_text,
         menu_text=menu_text,
         apology_text=apology_text,
+        help_text=help_text,
+        stop_text=stop_text,
+        start_text=start_text,
+        limit_text=limit_text,
+        media_text=media_text,
         max_segments=max_segments,
         menu_minutes=menu_minutes,
         replies_per_hour=replies_per_hour,
@@ -105,6 +128,7 @@ def export(
             table = labels_csv(log.labels())
         else:
             table = gaps_csv(Review(index, log, _MOST_GAP_WORDINGS).groups())
+    make_private(sys.stdout.fileno())
     # Without the mark, Excel would not take other scripts for UTF-8.
     sys.stdout.buffer.write(table.encode("utf-8" if table.isascii() else "utf-8-sig"))
 

@@ -6,6 +6,7 @@ import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
 from smsfaq.eval.metrics import Evaluation
+from smsfaq.text.masking import mask
 
 
 def render_report(evaluation: Evaluation, title: str) -> str:
@@ -18,6 +19,7 @@ def render_report(evaluation: Evaluation, title: str) -> str:
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
     return page.render(
         title=title,
+        mask=mask,
         evaluation=evaluation,
         curve=curve.to_dict("records"),
         marked=reached.tail(1).to_dict("records") if evaluation.threshold else [],

@@ -19,7 +19,7 @@ _NULL = "NULL"
 
 def writing_run(results: Iterable[Result], path: Path) -> Iterator[Result]:
     """Pass the results on, writing a line for each."""
-    with writing(path) as file:
+    with writing(path, private=False) as file:
         writer = csv.writer(file, lineterminator="\n")
         for message, outcome in results:
             cells = [cell for match in outcome.matches for cell in (match.id, f"{match.score:.6f}")]

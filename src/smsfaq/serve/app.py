@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -50,11 +50,11 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 def create_app(index: Index, settings: Settings) -> FastAPI:
     """Return the service as an ASGI application."""
     log = MessageLog.beside(index.current().store)
-    workers = ThreadPoolExecutor(WORKERS)
+    workers, line = ThreadPoolExecutor(WORKERS), Line(index, log, settings)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with upkeep(index, log, settings), workers:
+        with upkeep(index, log, settings), workers, closing(line):
             yield
         log.close()
 
@@ -71,7 +71,7 @@ def create_app(index: Index, settings: Settings) -> FastAPI:
     )
     routers = [
         api_routes(index, log, workers),
-        gateway_routes(Line(index, log, settings), settings),
+        gateway_routes(line, settings),
         console_routes(index, log, settings),
         page_routes(app.openapi),
     ]

@@ -61,7 +61,7 @@ class Overview:
     labels: int
     untrained_labels: int
     max_segments: int
-    keep_days: int
+    keep_days: int | None
     days: list[Day]
 
 
@@ -89,7 +89,7 @@ def console_routes(index: Index, log: MessageLog, settings: Settings) -> APIRout
             labels=len(labels),
             untrained_labels=sum(trained.get(label.id) != label.matches for label in labels),
             max_segments=settings.max_segments,
-            keep_days=settings.keep_days,
+            keep_days=log.keep_days(),
             days=log.days(_DAYS_SHOWN),
         )
 

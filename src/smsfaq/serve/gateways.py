@@ -2,24 +2,38 @@
 
 import hmac
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 from xml.sax.saxutils import escape
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.datastructures import FormData
 from fastapi.responses import PlainTextResponse
 
 from smsfaq.errors import InputError
-from smsfaq.serve.line import Incoming, Line
+from smsfaq.serve.incoming import (
+    AMBIGUOUS_STOPS,
+    KEYWORDS,
+    Content,
+    Gateway,
+    Incoming,
+    is_from_service,
+    is_short_code,
+)
+from smsfaq.serve.line import Line
 from smsfaq.serve.segments import as_sms
 from smsfaq.serve.settings import Settings
 from smsfaq.text.masking import pseudonym
 
 TWILIO_PATH = "/sms/twilio"
 KANNEL_PATH = "/sms/kannel"
+
+_KANNEL = Gateway("kannel")
+_TWILIO_NUMBER = Gateway("twilio", frozenset(KEYWORDS))
+# Its owner may have freed these words. If not, Twilio drops the reply, which does no harm.
+_TWILIO_SERVICE = Gateway("twilio", frozenset(KEYWORDS) - AMBIGUOUS_STOPS)
+_TWILIO_SHORT_CODE_OR_APP = Gateway("twilio")
 
 _LONGEST_TWILIO_MESSAGE = 1600
 # Kannel's names, less their hyphens. What it calls GSM is UTF-8 by the time it is sent on.
@@ -65,16 +79,28 @@ def _add_twilio(router: APIRouter, line: Line, token: str, public_url: str) -> N
         if not validator.validate(f"{address}?{query}" if query else address, form, signature):
             raise HTTPException(403, "The signature is wrong. Check the token and --public-url.")
         fields = {name: str(value) for name, value in form.items()}
-        incoming = Incoming(
-            "twilio",
-            *_pseudonyms(fields.get("MessageSid"), fields.get("From"), fields.get("To"), token),
-            fields.get("Body", ""),
-            is_for_carrier=bool(fields.get("OptOutType")),
-        )
-        reply = await run_in_threadpool(line.receive, incoming)
+        reply = await line.receive(_from_twilio(fields, token))
         messages = "".join(f"<Message>{escape(part)}</Message>" for part in _parts(reply))
         twiml = f'<?xml version="1.0" encoding="UTF-8"?><Response>{messages}</Response>'
         return Response(twiml, media_type="text/xml")
+
+
+def _from_twilio(fields: Mapping[str, str], token: str) -> Incoming:
+    sender, to, text = (fields.get(name, "") for name in ("From", "To", "Body"))
+    is_from_app = ":" in sender  # as in whatsapp:+15550100123
+    if is_from_app or is_short_code(to):
+        gateway = _TWILIO_SHORT_CODE_OR_APP
+    else:
+        gateway = _TWILIO_SERVICE if fields.get("MessagingServiceSid") else _TWILIO_NUMBER
+    content: Content = "text"
+    if not is_from_app and is_from_service(sender):
+        content = "notice"
+    elif not text.strip() and fields.get("NumMedia", "0") not in ("", "0"):
+        content = "media"
+    names = _pseudonyms(fields.get("MessageSid"), sender, to, token)
+    return Incoming(
+        gateway, *names, text, content, KEYWORDS.get(fields.get("OptOutType", "").lower())
+    )
 
 
 def _add_kannel(router: APIRouter, line: Line, secret: str) -> None:
@@ -86,16 +112,20 @@ def _add_kannel(router: APIRouter, line: Line, secret: str) -> None:
         fields = dict(parse_qsl(query, encoding="latin-1"))
         if not hmac.compare_digest(fields.get("secret", "").encode("latin-1"), secret.encode()):
             raise HTTPException(403, "The secret is wrong.")
-        charset = _KANNEL_CHARSETS.get(fields.get("charset", "").upper().replace("-", ""), "utf-8")
-        incoming = Incoming(
-            "kannel",
-            *_pseudonyms(fields.get("id"), fields.get("from"), fields.get("to"), secret),
-            fields.get("text", "").encode("latin-1").decode(charset, "replace"),
-        )
-        reply = await run_in_threadpool(line.receive, incoming)
+        reply = await line.receive(_from_kannel(fields, secret))
         # Unless told, Kannel sends GSM-7 and turns other letters into question marks.
         coding = {"X-Kannel-Coding": "2"} if as_sms(reply).encoding == "UCS-2" else {}
         return PlainTextResponse(reply, headers=coding)
+
+
+def _from_kannel(fields: Mapping[str, str], secret: str) -> Incoming:
+    sender, charset = fields.get("from", ""), fields.get("charset", "").upper().replace("-", "")
+    names = _pseudonyms(fields.get("id"), sender, fields.get("to"), secret)
+    if charset == "8BIT":  # the bytes are not logged, since they cannot be masked
+        return Incoming(_KANNEL, *names, "", "binary")
+    encoding = _KANNEL_CHARSETS.get(charset, "utf-8")
+    text = fields.get("text", "").encode("latin-1").decode(encoding, "replace")
+    return Incoming(_KANNEL, *names, text, "notice" if is_from_service(sender) else "text")
 
 
 def _pseudonyms(id: str | None, sender: str | None, to: str | None, secret: str) -> tuple[str, str]:

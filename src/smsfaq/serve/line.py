@@ -1,37 +1,30 @@
 """An SMS line: what to reply to a message, whichever gateway brought it."""
 
+import asyncio
 import re
 import threading
 import time
-from dataclasses import dataclass, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
+from smsfaq.errors import StoreError
 from smsfaq.index import Index
 from smsfaq.serve.faults import report
+from smsfaq.serve.incoming import Incoming
+from smsfaq.serve.keywords import Keywords
 from smsfaq.serve.log.book import MessageLog
 from smsfaq.serve.log.records import Conversation, Message
 from smsfaq.serve.replies import answer_or_fallback, reply_to
 from smsfaq.serve.segments import as_sms
 from smsfaq.serve.settings import Settings
 
-_CARRIER_WORD = re.compile(
-    r"\W*(stop( ?all)?|unsubscribe|cancel|end|quit|revoke|opt[ -]?out|start|yes|unstop|help|info)"
-    r"\W*",
-    re.IGNORECASE,
-)
-_MENU_NUMBER = re.compile(r"\W*(\d)\W*")
+SECONDS_TO_REPLY = 8.0
+"""Twilio waits 15 seconds, and a cluster that is down takes longer than that to fail."""
+
+_MENU_NUMBER = re.compile(r"\W*+(\d)\W*+")
 _LOCKS = 64
+_THREADS = 40
 _MOST_APOLOGISED_TO = 10_000
-
-
-@dataclass(frozen=True, slots=True)
-class Incoming:
-    """A message from a gateway. The id and the sender are keyed hashes already."""
-
-    channel: str
-    id: str
-    sender: str
-    text: str
-    is_for_carrier: bool = False
 
 
 class Line:
@@ -41,35 +34,57 @@ class Line:
         self._index = index
         self._log = log
         self._settings = settings
+        self._keywords = Keywords(log, settings, self._ask)
+        self._threads = ThreadPoolExecutor(_THREADS)
         self._sender_locks = [threading.Lock() for _ in range(_LOCKS)]
         self._apologies: dict[str, Conversation] = {}
 
-    def receive(self, incoming: Incoming) -> str:
+    async def receive(self, incoming: Incoming) -> str:
         """Return the text to send, once the message is in the log. An empty one sends nothing."""
+        work = self._threads.submit(self._reply, incoming, time.monotonic() + SECONDS_TO_REPLY)
+        try:
+            return await asyncio.wait_for(asyncio.wrap_future(work), SECONDS_TO_REPLY)
+        except TimeoutError:
+            report(StoreError("A reply took too long. Check the index's store, and the load."))
+        except Exception as error:  # a gateway would send nothing, or its own error text
+            report(error)
+        return self._apologise(incoming)
+
+    def close(self) -> None:
+        """Take no more messages."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _reply(self, incoming: Incoming, deadline: float) -> str:
         with self._sender_locks[hash(incoming.sender) % _LOCKS]:
-            try:
-                message = self._log.message(incoming.id) or self._handle(incoming)
-                # Also for a retry: the first attempt may have been cut off before this step.
-                if message.reply:
-                    self._log.remember(message)
-                return message.reply
-            except Exception as error:  # a gateway would send nothing, or its own error text
-                report(error)
-                return self._apologise(incoming)
+            if not (message := self._log.message(incoming.id)):
+                message = self._handle(incoming)
+                if message.reply and time.monotonic() > deadline:  # the apology has gone out
+                    message = Message(message.text, "late", reply=self._apology())
+                message = replace(message, channel=incoming.gateway.name, sender=incoming.sender)
+                message = self._log.save_once(replace(message, id=incoming.id))
+            # Also for a retry: the first attempt may have been cut off before this step.
+            if message.reply:
+                self._log.remember(message)
+            return message.reply
 
     def _handle(self, incoming: Incoming) -> Message:
-        conversation, text = self._log.conversation(incoming.sender), incoming.text
-        if _is_for_carrier(incoming):
-            message = Message(text, "carrier")
-        elif self._is_over_limit(conversation):
-            message = Message(text, "limited")
-        elif (number := _MENU_NUMBER.fullmatch(text)) and (menu := self._open_menu(conversation)):
-            message = self._pick(text, int(number[1]), menu)
-        else:
-            message = self._ask(text)
-        return self._log.save_once(
-            replace(message, id=incoming.id, channel=incoming.channel, sender=incoming.sender)
-        )
+        text = incoming.text
+        if incoming.content in ("binary", "notice"):
+            return Message(text, incoming.content)
+        # Before the limit, which must not keep anyone from opting out.
+        keyword = self._keywords.handle(incoming)
+        if keyword and keyword.status in ("carrier", "stopped"):
+            return keyword
+        conversation = self._log.conversation(incoming.sender)
+        if limited := self._limited(text, conversation):
+            return limited
+        if keyword:
+            return keyword
+        if incoming.content == "media":
+            return Message(text, "media", reply=as_sms(self._settings.media_text).text)
+        if (number := _MENU_NUMBER.fullmatch(text)) and (menu := self._open_menu(conversation)):
+            return self._pick(text, int(number[1]), menu)
+        return self._ask(text)
 
     def _ask(self, text: str) -> Message:
         outcome = self._index.ask(text)
@@ -92,19 +107,24 @@ class Line:
         reply = answer_or_fallback(answer, self._settings).text
         return Message(text, "choice", chosen=chosen, reply=reply)
 
-    def _is_over_limit(self, conversation: Conversation) -> bool:
-        return conversation.replies_in_last_hour() >= self._settings.replies_per_hour
+    def _limited(self, text: str, conversation: Conversation) -> Message | None:
+        """Say once that the limit is reached. The silence after that ends a loop with a machine."""
+        if conversation.replies_in_last_hour() < self._settings.replies_per_hour:
+            return None
+        notice = "" if conversation.knows_of_limit else self._settings.limit_text
+        return Message(text, "limited", reply=as_sms(notice).text)
 
     def _apologise(self, incoming: Incoming) -> str:
         """Count apologies in memory, since a loop must end while the log is down too."""
-        conversation = self._apologies.get(incoming.sender, Conversation())
-        if _is_for_carrier(incoming) or self._is_over_limit(conversation):
+        is_answered = incoming.is_for_carrier and (incoming.reported or incoming.word != "yes")
+        if is_answered or incoming.content in ("binary", "notice"):
             return ""
+        conversation = self._apologies.get(incoming.sender, Conversation())
+        message = self._limited("", conversation) or Message("", "late", reply=self._apology())
         if len(self._apologies) >= _MOST_APOLOGISED_TO:
             self._apologies.clear()
-        self._apologies[incoming.sender] = conversation.after(Message("", "reject"))
+        self._apologies[incoming.sender] = conversation.after(message)
+        return message.reply
+
+    def _apology(self) -> str:
         return as_sms(self._settings.apology_text).text
-
-
-def _is_for_carrier(incoming: Incoming) -> bool:
-    return incoming.is_for_carrier or bool(_CARRIER_WORD.fullmatch(incoming.text))

@@ -20,7 +20,7 @@ _PLAIN_FORMS = {
 }
 _TO_PLAIN = {ord(mark): plain for marks, plain in _PLAIN_FORMS.items() for mark in marks}
 # XML cannot hold these, and no phone shows them.
-_UNSENDABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_UNSENDABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)

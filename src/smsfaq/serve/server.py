@@ -40,7 +40,6 @@ def run(index: Index, settings: Settings) -> None:
     with _listen(settings.host, settings.port) as listener, threadpool_limits(1, "blas"):
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         _log.info("Serving on http://%s:%d", host, listener.getsockname()[1])
-        _log.info("Messages are kept for %d days.", settings.keep_days)
         uvicorn.Server(config).run([listener])
 
 

@@ -23,10 +23,16 @@ class Settings:
     fallback_text: str = "Sorry, we have no answer to that. Please try other words."
     menu_text: str = "Which do you mean? Reply with a number."
     apology_text: str = "Sorry, we cannot look that up just now. Please try again later."
+    help_text: str = "Text us your question and we will reply. Send STOP to get no more messages."
+    stop_text: str = "You will get no more messages from us. Send START to get replies again."
+    start_text: str = "Welcome. Text us your question and we will reply."
+    limit_text: str = "You have reached our limit of messages for now. Please try again in an hour."
+    media_text: str = "Sorry, we can only read text. Please type your question."
     max_segments: int = 3
     menu_minutes: int = 30
     replies_per_hour: int = 20
-    keep_days: int = 30
+    keep_days: int | None = None
+    """None leaves the log's own setting as it is."""
 
     def __post_init__(self) -> None:
         if not self.api_key and not is_loopback(self.host):

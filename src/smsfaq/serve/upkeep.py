@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from smsfaq.errors import SmsFaqError
 from smsfaq.index import Index
 from smsfaq.serve.faults import report
-from smsfaq.serve.log.book import MessageLog
+from smsfaq.serve.log.book import DEFAULT_KEEP_DAYS, MessageLog
 from smsfaq.serve.log.records import HOUR
 from smsfaq.serve.replies import reply_warnings
 from smsfaq.serve.settings import Settings
@@ -37,7 +37,7 @@ def upkeep(index: Index, log: MessageLog, settings: Settings) -> Iterator[None]:
                     _log.warning(warning)
         if time.monotonic() >= next_expiry:
             next_expiry = time.monotonic() + HOUR
-            log.expire(settings.keep_days)
+            log.expire()
 
     def keep_going() -> None:
         while not stopping.wait(_SECONDS_BETWEEN_LOOKS):
@@ -46,6 +46,7 @@ def upkeep(index: Index, log: MessageLog, settings: Settings) -> Iterator[None]:
             except Exception as error:  # expiry must go on, whatever one round met
                 report(error)
 
+    _settle_keep_days(log, settings.keep_days)
     one_round()
     thread = threading.Thread(target=keep_going, daemon=True)
     thread.start()
@@ -54,3 +55,16 @@ def upkeep(index: Index, log: MessageLog, settings: Settings) -> Iterator[None]:
     finally:
         stopping.set()
         thread.join()
+
+
+def _settle_keep_days(log: MessageLog, given: int | None) -> None:
+    if given is not None:
+        log.set_keep_days(given)
+    if days := log.keep_days():
+        _log.info("Messages are kept for %d days.", days)
+    else:
+        _log.warning(
+            "This log does not say how long to keep messages, so none is deleted. "
+            "Start once with --keep-days, such as --keep-days %d.",
+            DEFAULT_KEEP_DAYS,
+        )

@@ -57,16 +57,24 @@ class ClusterStorage:
 
     def newest(self, table: Table, statuses: Collection[str], most: int | None) -> list[Record]:
         """Return records with one of the statuses, the newest first."""
-        index, records = self._refreshed(table), list[Record]()
-        query = {"terms": {"status": list(statuses)}}
-        body: Json = {"query": query, "sort": [{"at": "desc"}, "id"], "size": _PAGE}
-        while most is None or len(records) < most:
-            hits = self._connection.search(index, body)["hits"]["hits"]
-            records += [Record(**hit["_source"]) for hit in hits]
-            if len(hits) < _PAGE:
+        records = list[Record]()
+        for page in self._pages(table, {"terms": {"status": list(statuses)}}):
+            records += page
+            if most is not None and len(records) >= most:
                 break
-            body["search_after"] = hits[-1]["sort"]
         return records[:most]
+
+    def pages(self, table: Table, since: float) -> Iterator[list[Record]]:
+        """Yield the records from a time on, a few thousand at once. They may be put back."""
+        return self._pages(table, {"range": {"at": {"gte": since}}})
+
+    def purge(self, table: Table) -> bool:
+        """Merge away replaced documents, and flush the transaction log that quotes them."""
+        call, index = self._connection.call, self._refreshed(table)
+        call("indices.flush", slow=True, index=index)
+        call("indices.forcemerge", slow=True, index=index, max_num_segments=1)
+        self._refreshed(table)
+        return True
 
     def count(self, table: Table, since: float) -> dict[tuple[int, str], int]:
         """Count the records by day since 1970 and status."""
@@ -103,6 +111,15 @@ class ClusterStorage:
                     f"{name} is not an smsfaq {schema.title}. Give --index another name."
                 )
             schema.require_known_format(stored, settings.location)
+
+    def _pages(self, table: Table, query: Json) -> Iterator[list[Record]]:
+        index = self._refreshed(table)
+        body: Json = {"query": query, "sort": [{"at": "desc"}, "id"], "size": _PAGE}
+        while hits := self._connection.search(index, body)["hits"]["hits"]:
+            yield [Record(**hit["_source"]) for hit in hits]
+            if len(hits) < _PAGE:
+                return
+            body["search_after"] = hits[-1]["sort"]
 
     def _refreshed(self, table: Table) -> str:
         self._connection.call("indices.refresh", index=self._aliases[table])

@@ -86,6 +86,23 @@ class SqliteStorage:
         )
         return list(map(_record, rows))
 
+    def pages(self, table: Table, since: float) -> Iterator[list[Record]]:
+        """Yield the records from a time on, a few thousand at once. They may be put back."""
+        statement = (
+            f"SELECT * FROM {table} WHERE at >= ?1 AND (at, id) > (?1, ?2) "
+            f"ORDER BY at, id LIMIT {_ROWS_AT_ONCE}"
+        )
+        last = (since, "")
+        while page := list(map(_record, self._scan(statement, last))):
+            yield page
+            last = (page[-1].at, page[-1].id)
+
+    def purge(self, table: Table) -> bool:
+        """Write the file anew and empty its journal. Another process that reads can hold it up."""
+        self._run("VACUUM", [])
+        [[is_busy, *_]], _ = self._run("PRAGMA wal_checkpoint(TRUNCATE)", [])
+        return not is_busy
+
     def count(self, table: Table, since: float) -> dict[tuple[int, str], int]:
         """Count the records by day since 1970 and status."""
         rows = self._scan(

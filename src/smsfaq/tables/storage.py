@@ -1,6 +1,6 @@
 """What the log and the labels need from a database: tables of small JSON records."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -58,6 +58,12 @@ class Storage(Protocol):
 
     def newest(self, table: Table, statuses: Collection[str], most: int | None) -> list[Record]:
         """Return records with one of the statuses, the newest first."""
+
+    def pages(self, table: Table, since: float) -> Iterator[list[Record]]:
+        """Yield the records from a time on, a few thousand at once. They may be put back."""
+
+    def purge(self, table: Table) -> bool:
+        """Erase the copies of what was replaced or deleted. False means: try again later."""
 
     def count(self, table: Table, since: float) -> dict[tuple[int, str], int]:
         """Count the records by day since 1970 and status."""

@@ -5,16 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from typing import Self
+from typing import Self, cast
 
 from smsfaq.indexing.records import LabelledMessage
 from smsfaq.indexing.store import Store
-from smsfaq.serve.log.records import DOUBTFUL, Conversation, Message, wording_key
+from smsfaq.serve.log.old_secrets import mask_stored
+from smsfaq.serve.log.records import DOUBTFUL, Conversation, Message, OptOutList, wording_key
 from smsfaq.tables.locations import open_tables
 from smsfaq.tables.storage import DAY, Record, Schema, Storage
 from smsfaq.text.masking import mask
 
-LOG = Schema("log", "message log", ("messages", "conversations", "labels"))
+DEFAULT_KEEP_DAYS = 30
+_KEEP_DAYS = "keep_days"
+_UNANSWERED = ("clarify", "reject", "empty", "limited", "late")
+LOG = Schema("log", "message log", ("messages", "conversations", "optouts", "settings", "labels"))
 _LABEL = "label"
 
 
@@ -26,6 +30,8 @@ class Day:
     questions: int
     answered: int
     """At once, or after a choice from a menu."""
+    limited: int
+    """Not looked up, since the sender was over the hourly limit."""
 
 
 class MessageLog:
@@ -33,6 +39,10 @@ class MessageLog:
 
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
+        # An older log did not store its setting, so no default may be assumed for it.
+        if self.keep_days() is None and not storage.count("messages", 0):
+            storage.swap("settings", _keep_days_record(DEFAULT_KEEP_DAYS), None)
+        mask_stored(storage)
 
     @classmethod
     def beside(cls, store: Store) -> Self:
@@ -53,11 +63,12 @@ class MessageLog:
     def message(self, id: str) -> Message | None:
         """Return a message, if it is in the log."""
         found = self._storage.get("messages", id)
-        return _message(found[0]) if found else None
+        return _message(found[0]) if found and found[0].at >= self._kept_since() else None
 
     def doubtful(self, most: int) -> list[Message]:
         """Return the rejected and unsure messages, the newest first."""
-        return list(map(_message, self._storage.newest("messages", DOUBTFUL, most)))
+        since, records = self._kept_since(), self._storage.newest("messages", DOUBTFUL, most)
+        return [_message(record) for record in records if record.at >= since]
 
     def conversation(self, sender: str) -> Conversation:
         """Return what is remembered of a sender."""
@@ -68,7 +79,7 @@ class MessageLog:
         while True:
             before, revision = self._conversation(message.sender)
             after = before.after(message)
-            record = Record(message.sender, after.replied_at[-1], "", vars(after))
+            record = Record(message.sender, max([message.at, *after.replied_at]), "", vars(after))
             if after == before or self._storage.swap("conversations", record, revision):
                 return
 
@@ -90,24 +101,48 @@ class MessageLog:
         records = sorted(self._storage.newest("labels", [_LABEL], None), key=lambda r: (r.at, r.id))
         return [LabelledMessage(r.id, r.body["text"], tuple(r.body["matches"])) for r in records]
 
+    def opted_out_with(self, sender: str) -> OptOutList | None:
+        """Return whose list a sender is on, if they opted out."""
+        found = self._storage.get("optouts", sender)
+        return cast(OptOutList, found[0].status) if found else None
+
+    def opt_out(self, sender: str, kept_by: OptOutList) -> None:
+        """List a sender's keyed hash. It never expires."""
+        self._storage.put("optouts", [Record(sender, time.time(), kept_by, {})])
+
+    def opt_in(self, sender: str) -> None:
+        """Take a sender off the list."""
+        self._storage.delete("optouts", [sender])
+
     def days(self, most: int) -> list[Day]:
         """Count the questions of the last days, leaving out days with none."""
-        since = (time.time() // DAY - most + 1) * DAY
+        since = max((time.time() // DAY - most + 1) * DAY, self._kept_since())
         by_day: defaultdict[int, Counter[str]] = defaultdict(Counter)
         for (day, status), count in self._storage.count("messages", since).items():
             by_day[day][status] = count
         days = []
         for day, counts in sorted(by_day.items()):
             answered = counts["answer"] + counts["unsure"] + counts["picked"]
-            if questions := answered + counts["clarify"] + counts["reject"] + counts["empty"]:
-                days.append(Day(datetime.fromtimestamp(day * DAY, UTC).date(), questions, answered))
+            if questions := answered + sum(counts[status] for status in _UNANSWERED):
+                when = datetime.fromtimestamp(day * DAY, UTC).date()
+                days.append(Day(when, questions, answered, counts["limited"]))
         return days
 
-    def expire(self, keep_days: float) -> None:
-        """Forget old messages and senders. Labels stay."""
-        before = time.time() - keep_days * DAY
+    def keep_days(self) -> int | None:
+        """Return how long messages are kept. None, for an older log, keeps them all."""
+        found = self._storage.get("settings", _KEEP_DAYS)
+        return found[0].body["days"] if found else None
+
+    def set_keep_days(self, days: int) -> None:
+        """Set how long messages are kept, for every process and every later start."""
+        self._storage.put("settings", [_keep_days_record(days)])
+
+    def expire(self) -> None:
+        """Forget old messages and conversations, and mask any that an older process has added."""
+        before = self._kept_since()
         self._storage.expire("messages", before)
         self._storage.expire("conversations", before)
+        mask_stored(self._storage)
 
     def check(self) -> None:
         """Raise `StoreError` if the log cannot be written."""
@@ -117,9 +152,18 @@ class MessageLog:
         """Let go of the database."""
         self._storage.close()
 
+    def _kept_since(self) -> float:
+        """Read the setting each time, since another process may have changed it."""
+        days = self.keep_days()
+        return 0 if days is None else time.time() - days * DAY
+
     def _conversation(self, sender: str) -> tuple[Conversation, object]:
         found = self._storage.get("conversations", sender)
         return (Conversation(**found[0].body), found[1]) if found else (Conversation(), None)
+
+
+def _keep_days_record(days: int) -> Record:
+    return Record(_KEEP_DAYS, time.time(), "", {"days": days})
 
 
 def _record(message: Message) -> Record:

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from smsfaq.outcome import Outcome
@@ -21,9 +21,16 @@ Status = Literal[
     "reject",
     "empty",  # the entry has no answer text, so the fallback was sent
     "choice",  # a number sent in reply to a menu
-    "carrier",
+    "carrier",  # a keyword that the carrier answered
+    "keyword",  # START or HELP, answered by the line
+    "stopped",  # STOP, or a message from a sender who had opted out
     "limited",
+    "late",  # the apology was sent, since the reply was not ready in time
+    "media",
+    "binary",
+    "notice",
 ]
+OptOutList = Literal["line", "carrier"]
 DOUBTFUL: tuple[Status, ...] = ("unsure", "clarify", "picked", "reject")
 
 
@@ -80,6 +87,8 @@ class Conversation:
     replied_at: Sequence[float] = ()
     menu: str = ""
     """The id of the sender's last question, if it got a menu."""
+    knows_of_limit: bool = False
+    """Whether the last reply said that the hourly limit is reached."""
 
     def replies_in_last_hour(self) -> int:
         """Count the replies that the limit applies to."""
@@ -88,11 +97,15 @@ class Conversation:
 
     def after(self, message: Message) -> Self:
         """Take in a message that got a reply. Taking it in twice changes nothing."""
+        if message.status == "limited":
+            is_newest = message.at >= max(self.replied_at, default=0)
+            return replace(self, knows_of_limit=self.knows_of_limit or is_newest)
         times = sorted({*self.replied_at, message.at})
         menu = self.menu
         if message.at == times[-1] and message.status != "choice":
             menu = message.id if message.offered > 1 else ""
-        return type(self)([at for at in times if at > times[-1] - HOUR], menu)
+        knows_of_limit = self.knows_of_limit and message.at in self.replied_at
+        return type(self)([at for at in times if at > times[-1] - HOUR], menu, knows_of_limit)
 
 
 def wording_key(text: str) -> str:

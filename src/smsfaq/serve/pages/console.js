@@ -47,11 +47,12 @@ let unshown = [];
 async function showOverview() {
   overview = await call("GET", "overview");
   const { entries, keep_days, labels, untrained_labels, days } = overview;
-  byId("about").textContent = `${entries.toLocaleString("en")} entries · messages kept ${counted(keep_days, "day")}`;
+  byId("about").textContent = `${entries.toLocaleString("en")} entries · messages kept ${keep_days ? counted(keep_days, "day") : "until --keep-days is set"}`;
   byId("labels").textContent = `${counted(labels, "label")}, ${untrained_labels} not yet learnt`;
   byId("retrain").disabled = isTraining || !labels;
-  const rows = days.toReversed().map(({ day, answered, questions }) => [
+  const rows = days.toReversed().map(({ day, answered, questions, limited }) => [
     day, `${answered} of ${questions}`, bar(answered / questions), percent(answered / questions),
+    limited ? `${limited} over the hourly limit` : "",
   ]);
   byId("days").replaceChildren(rows.length ? table(rows) : quiet("No messages yet."));
 }

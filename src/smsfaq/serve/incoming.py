@@ -1,0 +1,68 @@
+"""What a gateway hands to the line, and what differs between gateways."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Keyword = Literal["stop", "start", "help"]
+Content = Literal["text", "media", "binary", "notice"]
+
+KEYWORDS: dict[str, Keyword] = {
+    **dict.fromkeys("stop stopall unsubscribe optout cancel end quit revoke".split(), "stop"),
+    **dict.fromkeys("start unstop yes".split(), "start"),
+    **dict.fromkeys("help info".split(), "help"),
+}
+AMBIGUOUS_STOPS = frozenset({"cancel", "end", "quit", "revoke"})
+"""These may as well be about an order, a pregnancy or smoking."""
+
+_LONE_WORD = re.compile(r"\W*+([a-z]+|stop all|opt[ -]out)\W*+")
+_SHORT_CODE = re.compile(r"\d{3,6}")
+
+
+@dataclass(frozen=True, slots=True)
+class Gateway:
+    """One way in which messages arrive."""
+
+    name: str
+    carrier_words: frozenset[str] = frozenset()
+    """The keywords that the carrier acts on, and replies to, before the service sees them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """A message from a gateway. The id and the sender are keyed hashes already."""
+
+    gateway: Gateway
+    id: str
+    sender: str
+    text: str
+    content: Content = "text"
+    """`media` has no text. A `notice` comes from an operator or another service."""
+    reported: Keyword | None = None
+    """What the carrier says that it took the message for, whatever its words."""
+
+    @property
+    def word(self) -> str:
+        """The message's only word, or nothing if it has more."""
+        found = _LONE_WORD.fullmatch(self.text.lower())
+        return re.sub("[ -]", "", found[1]) if found else ""
+
+    @property
+    def keyword(self) -> Keyword | None:
+        """What the message asks of the line, if it is a keyword."""
+        return self.reported or KEYWORDS.get(self.word)
+
+    @property
+    def is_for_carrier(self) -> bool:
+        """A carrier is only known to act on the bare word, so `Stop!` is left to the line."""
+        return bool(self.reported) or self.text.strip().lower() in self.gateway.carrier_words
+
+
+def is_short_code(address: str) -> bool:
+    """Tell a service's short number from a phone's."""
+    return bool(_SHORT_CODE.fullmatch(address))
+
+
+def is_from_service(sender: str) -> bool:
+    """Tell whether an SMS comes from a name or a short code. A reply to one may cost, or loop."""
+    return is_short_code(sender) or any(map(str.isalpha, sender))
