@@ -128,3 +128,13 @@ def test_a_secret_sent_to_a_gateway_never_reaches_the_disk(tmp_path, text):
         client.get("/sms/kannel", params={"secret": "s", "from": "+15550100123", "text": text})
         assert on_disk(tmp_path) == []
         assert b"####" in b"".join(file.read_bytes() for file in tmp_path.glob("smsfaq-log*"))
+
+
+def test_a_purge_that_was_held_up_is_tried_again(tmp_path, monkeypatch):
+    index, results = small_index(tmp_path), [True, False, False]
+    shutil.copy(OLD_LOG, tmp_path / "smsfaq-log.sqlite")
+    monkeypatch.setattr(SqliteStorage, "purge", lambda *_: results.pop())
+    with log_of(index) as log:
+        for _ in range(4):
+            log.expire()
+    assert results == []

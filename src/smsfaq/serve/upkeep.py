@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, repeat
 
 from smsfaq.errors import SmsFaqError
 from smsfaq.index import Index
@@ -17,6 +18,8 @@ from smsfaq.serve.settings import Settings
 # More often than `Index` would look by itself, so that a new version is mostly loaded here.
 _SECONDS_BETWEEN_LOOKS = 0.5
 _ENTRIES_NAMED = 20
+# Soon after a start, since a cluster lets go of the rows that were just masked only after a while.
+_FIRST_PAUSES = (60, 300)
 
 _log = logging.getLogger(__name__)
 
@@ -26,6 +29,7 @@ def upkeep(index: Index, log: MessageLog, settings: Settings) -> Iterator[None]:
     """Do the first round at once, and the rest on a thread until the block ends."""
     stopping = threading.Event()
     version, next_expiry = "", 0.0
+    pauses = chain(_FIRST_PAUSES, repeat(HOUR))
 
     def one_round() -> None:
         nonlocal version, next_expiry
@@ -36,7 +40,7 @@ def upkeep(index: Index, log: MessageLog, settings: Settings) -> Iterator[None]:
                 for warning in reply_warnings(index.entries, settings.max_segments, _ENTRIES_NAMED):
                     _log.warning(warning)
         if time.monotonic() >= next_expiry:
-            next_expiry = time.monotonic() + HOUR
+            next_expiry = time.monotonic() + next(pauses)
             log.expire()
 
     def keep_going() -> None:

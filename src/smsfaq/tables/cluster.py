@@ -73,8 +73,10 @@ class ClusterStorage:
         call, index = self._connection.call, self._refreshed(table)
         call("indices.flush", slow=True, index=index)
         call("indices.forcemerge", slow=True, index=index, max_num_segments=1)
-        self._refreshed(table)
-        return True
+        # The server holds on to replaced documents for half a minute or so, for its replicas.
+        indexes = call("indices.segments", index=self._refreshed(table))["indices"].values()
+        shards = (copy for one in indexes for copies in one["shards"].values() for copy in copies)
+        return not any(s["deleted_docs"] for shard in shards for s in shard["segments"].values())
 
     def count(self, table: Table, since: float) -> dict[tuple[int, str], int]:
         """Count the records by day since 1970 and status."""
