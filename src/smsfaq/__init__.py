@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from smsfaq.index import Index
     from smsfaq.indexing.readers import ReadOptions
     from smsfaq.indexing.records import Entry, LabelledMessage
+    from smsfaq.labels.records import Label
     from smsfaq.outcome import Match, Outcome
     from smsfaq.pairs import PairModel
     from smsfaq.text.normalizer import normalize
@@ -17,6 +18,7 @@ __all__ = [
     "Entry",
     "Index",
     "InputError",
+    "Label",
     "LabelledMessage",
     "Match",
     "Outcome",
@@ -31,6 +33,7 @@ __all__ = [
 _HOMES = {
     "Entry": "indexing.records",
     "Index": "index",
+    "Label": "labels.records",
     "LabelledMessage": "indexing.records",
     "Match": "outcome",
     "Outcome": "outcome",

@@ -3,17 +3,19 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from smsfaq.indexing.build import next_contents
-from smsfaq.indexing.checks import Changes, Findings, check_faq, compare
+from smsfaq.indexing.checks import Changes, Findings, check_faq, compare, require_usable
 from smsfaq.indexing.contents import Contents
+from smsfaq.indexing.identity import merged_keys, with_keys
 from smsfaq.indexing.readers import ReadOptions, read_faq, read_terms
 from smsfaq.indexing.records import Entry
 from smsfaq.indexing.store import DamagedIndexError, Store
+from smsfaq.labels.book import LabelBook
+from smsfaq.labels.learning import follow_edit, follow_merges, trained_again
 from smsfaq.snapshot import Snapshot
-from smsfaq.training.upkeep import follow_edit, trained_again
 
 Location = str | os.PathLike[str]
 Faq = Location | Iterable[Location | Entry]
@@ -42,14 +44,23 @@ def build(
 ) -> tuple[Snapshot, BuildReport]:
     """Publish the FAQ, keeping the training and any setting that is None."""
     entries = _entries(faq, options)
-    replacing, previous = _previous_version(store)
-    contents = next_contents(previous, entries, language, encoder, _terms(terms, options))
-    changes = compare(previous.entries if previous else (), entries)
-    if previous is not None:
-        contents = follow_edit(contents, previous.entries, changes)
-        if not contents.is_analysed_like(previous):
-            contents = trained_again(contents)
+    require_usable(entries)
+    replacing, previous, is_whole = _previous_version(store)
+    book = LabelBook(store, replacing, previous)
+    if book.labels:
+        book.settle()  # the version that is about to go may hold the only copy
+    entries = with_keys(entries, previous.entries, book.gone_entries())
+    settings = previous if previous.language else None
+    contents = next_contents(settings, entries, language, encoder, _terms(terms, options))
+    contents = replace(contents, is_stored_unmasked=previous.is_stored_unmasked)
+    merged = merged_keys(previous.entries, entries)
+    contents = follow_edit(book, previous, contents, merged)
+    if not is_whole or (contents.training and not contents.is_analysed_like(previous)):
+        contents = trained_again(book, contents, merged)
     snapshot = Snapshot.publish(store, contents, replacing)
+    follow_merges(book, merged)
+    book.note_entries(contents)
+    changes = compare(previous.entries, entries)
     return snapshot, BuildReport(changes, contents.vectors.encoded, check_faq(snapshot.catalog))
 
 
@@ -68,11 +79,14 @@ def _terms(terms: Terms | None, options: ReadOptions) -> Mapping[str, Sequence[s
     return {short: [one] if isinstance(one, str) else list(one) for short, one in terms.items()}
 
 
-def _previous_version(store: Store) -> tuple[str | None, Contents | None]:
+def _previous_version(store: Store) -> tuple[str | None, Contents, bool]:
+    """Return its name, as much of it as can be read, and whether that is all of it."""
     try:
         if (version := store.load()) is None:
-            return None, None
-        return version.name, Contents.from_files(version.files, store.location)
-    except DamagedIndexError:
-        _log.warning("The old index is damaged, so its settings and training are not carried over.")
-        return store.current(), None
+            return None, Contents.salvage({}, store.location), False
+        return version.name, Contents.from_files(version.files, store.location), True
+    except DamagedIndexError as error:
+        remains = Contents.salvage(error.whole_files, store.location)
+        lost = "" if remains.language else " Its language, encoder and terms are not carried over."
+        _log.warning("The old index is damaged.%s", lost)
+        return store.current(), remains, False

@@ -18,13 +18,14 @@ from smsfaq.indexing.readers import MessageFile, ReadOptions
 from smsfaq.indexing.readers.options import DEFAULT_OPTIONS
 from smsfaq.indexing.records import Entry, LabelledMessage
 from smsfaq.indexing.store import VersionChangedError
+from smsfaq.labels import learning
+from smsfaq.labels.records import Label, Origin
 from smsfaq.outcome import Outcome
 from smsfaq.progress import track
 from smsfaq.snapshot import IndexInfo, Snapshot
 from smsfaq.text.tokens import require_short
-from smsfaq.training.labels import merge, warn_if_trained_on, warn_of_unknown_ids
+from smsfaq.training.labels import warn_if_trained_on, warn_of_unknown_ids
 from smsfaq.training.report import TrainingReport
-from smsfaq.training.upkeep import trained
 
 Labels = Location | Iterable[LabelledMessage]
 
@@ -44,7 +45,7 @@ class Index:
     @classmethod
     def open(cls, location: Location | None = None) -> Self:
         """Open the index in a folder or at a URL; by default $SMSFAQ_INDEX or ./smsfaq-index."""
-        return cls(Snapshot.load(open_store(location)))
+        return cls(learning.without_stored_secrets(Snapshot.load(open_store(location))))
 
     @classmethod
     def build(
@@ -77,25 +78,46 @@ class Index:
 
     def train(
         self,
-        labels: Labels,
+        labels: Labels | None = None,
         *,
         max_wrong: float | None = None,
         fresh: bool = False,
         options: ReadOptions = DEFAULT_OPTIONS,
     ) -> TrainingReport:
-        """Learn from labelled messages, with those given earlier unless `fresh` is set.
+        """Learn from the stored labels and any that are given. `fresh` keeps only those given.
 
         `max_wrong` is a goal, such as 0.02 for at most 2% wrong answers. It is kept too.
         """
         if max_wrong is not None and not 0 < max_wrong < 1:
             raise InputError("The share of wrong answers must lie between 0% and 100%.")
+        if fresh and labels is None:
+            raise InputError("A fresh start would remove every label. Give those to start from.")
         snapshot = self._look(wait=True)
-        earlier = None if fresh else snapshot.contents.training
-        messages = merge(earlier.labels if earlier else (), list(self.labelled(labels, options)))
-        goal = max_wrong or (earlier.most_wrong if earlier else None)
-        contents, report = trained(snapshot.contents, messages, goal)
-        self._snapshot = Snapshot.publish(snapshot.store, contents, snapshot.version)
+        messages = None if labels is None else self.labelled(labels, options)
+        origin: Origin = "file" if isinstance(messages, MessageFile) else "python"
+        self._snapshot, report = learning.train(snapshot, messages, origin, max_wrong, fresh)
         return report
+
+    def labels(self) -> list[Label]:
+        """Return the stored labels, the oldest first."""
+        return learning.book_of(self._look(wait=True)).listed()
+
+    def set_labels(
+        self,
+        messages: str | Iterable[str],
+        matches: str | Iterable[str],
+        *,
+        origin: Origin = "python",
+    ) -> None:
+        """Say which entries answer messages; none if the FAQ has no answer. `train` learns it.
+
+        A label's id may stand for its message.
+        """
+        learning.book_of(self._look(wait=True)).set(_listed(messages), _listed(matches), origin)
+
+    def remove_labels(self, messages: str | Iterable[str]) -> int:
+        """Take labels back by message or by id, and count them. `train` then forgets them."""
+        return learning.book_of(self._look(wait=True)).remove(_listed(messages))
 
     def evaluate(self, labels: Labels, *, options: ReadOptions = DEFAULT_OPTIONS) -> Evaluation:
         """Measure the index on labelled messages."""
@@ -116,8 +138,10 @@ class Index:
     ) -> Collection[LabelledMessage]:
         """Read labelled messages for this index, and warn of labels that name no entry."""
         if isinstance(labels, str | os.PathLike):
-            language = self.current().contents.language
-            messages: Collection[LabelledMessage] = MessageFile(Path(labels), language, options)
+            language, ids = self.current().contents.language, self.entries.keys()
+            messages: Collection[LabelledMessage] = MessageFile(
+                Path(labels), language, options, ids
+            )
         elif not (messages := list(labels)):
             raise InputError("There are no labelled messages. Give at least one.")
         warn_of_unknown_ids(messages, self.entries.keys())
@@ -169,3 +193,7 @@ class Index:
             with suppress(VersionChangedError):
                 if self._look(wait=True) is snapshot:
                     raise StoreError(f"The index at {snapshot.store.location} cannot be searched.")
+
+
+def _listed(texts: str | Iterable[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)

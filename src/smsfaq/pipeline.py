@@ -24,7 +24,7 @@ from smsfaq.reranker.gathering import gather_evidence
 from smsfaq.reranker.model import Reranker, shipped_reranker
 from smsfaq.retrieval.candidates import Candidates, retrieve
 from smsfaq.text.normalizer import Reading
-from smsfaq.text.tokens import LONGEST_MESSAGE, require_short, tokenize
+from smsfaq.text.tokens import LONGEST_MESSAGE, require_short
 
 _MATCHES = 5
 
@@ -57,7 +57,7 @@ class Pipeline:
 
     def normalize(self, text: str) -> Reading:
         """Read a message. One that is too long has no words, and a stored question is unchanged."""
-        tokens = tokenize(text) if len(text) <= LONGEST_MESSAGE else []
+        tokens = self.catalog.tokens_of(text) if len(text) <= LONGEST_MESSAGE else []
         if tuple(tokens) in self.catalog.entries_by_tokens:
             return Reading.literal(tokens)
         return self.catalog.normalizer.read(tokens)

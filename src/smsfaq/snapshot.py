@@ -1,13 +1,13 @@
 """One version of an index, in memory."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from smsfaq.errors import InputError, StoreError
 from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.contents import Contents
+from smsfaq.indexing.contents import FORMAT, Contents
 from smsfaq.indexing.encoders import NO_ENCODER, load_encoder
 from smsfaq.indexing.records import Entry
 from smsfaq.indexing.store import Store
@@ -57,7 +57,10 @@ class Snapshot:
         """Store a new version."""
         catalog = contents.catalog()
         version = store.publish(contents.to_files(catalog), catalog, replacing)
-        return cls(store, version, contents, catalog)
+        if contents.is_stored_unmasked and replacing:
+            store.discard(replacing)
+        stored = replace(contents, stored_format=FORMAT, is_stored_unmasked=False)
+        return cls(store, version, stored, catalog)
 
     @cached_property
     def reranker(self) -> Reranker:
@@ -82,6 +85,11 @@ class Snapshot:
     def entries(self) -> Mapping[str, Entry]:
         """The entries by id."""
         return {entry.id: entry for entry in self.contents.entries}
+
+    @cached_property
+    def entries_by_key(self) -> Mapping[str, Entry]:
+        """The entries by `Entry.key`, for whatever must find one again after a rebuild."""
+        return {entry.key: entry for entry in self.contents.entries}
 
     @cached_property
     def _domains(self) -> dict[str, str]:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from smsfaq.cli import asking, building, measuring, pairs, serving
+from smsfaq.cli import asking, building, labels, measuring, pairs, serving
 from smsfaq.cli.output import PrintableFormatter, open_output, printable
 from smsfaq.errors import SmsFaqError
 
@@ -30,6 +30,7 @@ app.command()(asking.normalize)
 app.command()(building.info)
 app.command()(serving.serve)
 app.command()(serving.export)
+app.add_typer(labels.app, name="labels")
 app.add_typer(pairs.app, name="pairs")
 
 

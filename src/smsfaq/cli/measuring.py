@@ -15,9 +15,8 @@ from smsfaq.errors import InputError
 if TYPE_CHECKING:
     from smsfaq.eval.metrics import Evaluation
 
-QueriesFile = Annotated[
-    Path, Argument(help="Labelled messages: a table id,text,matches, or FIRE XML.")
-]
+_QUERIES = "Labelled messages: a table id,text,matches, or FIRE XML."
+QueriesFile = Annotated[Path, Argument(help=_QUERIES)]
 
 _STANDARD_OUTPUT = Path("/dev/stdout")
 _MEASURES = {
@@ -30,7 +29,7 @@ _MEASURES = {
 
 
 def train(
-    queries_file: QueriesFile,
+    queries_file: Annotated[Path | None, Argument(help=_QUERIES)] = None,
     location: IndexLocation = None,
     max_wrong: Annotated[
         str | None, Option(metavar="SHARE", help="A goal, such as 2%: at most 2% wrong answers.")
@@ -43,7 +42,7 @@ def train(
     sheet: Sheet = None,
     encoding: Encoding = None,
 ) -> None:
-    """Learn from labelled messages, together with those given before."""
+    """Learn from the stored labels, after adding those of a file if one is given."""
     options = smsfaq.ReadOptions(
         encoding, sheet, id_column, text_column=text_column, matches_column=matches_column
     )
@@ -54,6 +53,8 @@ def train(
         say_json(asdict(report))
         return
     say(report.summary())
+    if not report.labels:
+        return
     rows = [
         [name, figures.p_at_1, f"{figures.answered:.1%}", f"{figures.wrong:.1%}"]
         for name, figures in [("Without labels", report.before), ("Now", report.after)]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.checks import require_usable
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.encoders import DEFAULT_ENCODER, NO_ENCODER, encoder_name, load_encoder
 from smsfaq.indexing.records import Entry
@@ -20,7 +19,6 @@ def next_contents(
     terms: Mapping[str, Sequence[str]] | None,
 ) -> Contents:
     """Carry over the training, the vectors and every setting that is not given."""
-    require_usable(entries)
     if language is not None:
         code = load_language(language).code
     elif previous is not None and previous.language != "en":

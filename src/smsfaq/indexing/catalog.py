@@ -16,6 +16,7 @@ from smsfaq.indexing.records import Entry, LabelledMessage
 from smsfaq.indexing.vector_cache import Encodings
 from smsfaq.indexing.vectors import VectorSpace
 from smsfaq.text.language import Language
+from smsfaq.text.masking import mask
 from smsfaq.text.normalizer import Normalizer, Reading
 from smsfaq.text.padding import Padding
 from smsfaq.text.tokens import join_words, tokenize
@@ -178,6 +179,14 @@ class Catalog:
             if wording and (numbers := {token for token in tokens if token[0].isdigit()}):
                 numbered[entry].append(numbers)
         return np.isin(owners, [e for e, own in numbered.items() if not set.intersection(*own)])
+
+    def tokens_of(self, text: str) -> list[str]:
+        """Return a message's words: as its label has them, masked, if it has a label."""
+        tokens = tokenize(text)
+        if self._labelled and tuple(tokens) not in self.entries_by_tokens:
+            masked = tokenize(mask(text))
+            return masked if tuple(masked) in self._labelled else tokens
+        return tokens
 
     def owners(self, reading: Reading) -> list[int] | None:
         """Return the entries known to answer this very message, or None if nothing is known."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.records import Entry
+from smsfaq.indexing.records import NO_ANSWER, NOT_LABELLED, Entry
 
 MOST_WORDINGS = 500_000
 
@@ -44,6 +44,11 @@ def require_usable(entries: Sequence[Entry]) -> None:
         )
         if not entry.id or entry.id in seen or not is_worded:
             raise InputError(f"Entry '{entry.id}' needs an id of its own and a tuple of wordings.")
+        if entry.id in (NO_ANSWER, NOT_LABELLED):
+            raise InputError(
+                f"Entry {_name(entry)} needs another id: among labels, {NO_ANSWER} means "
+                f"'no answer' and {NOT_LABELLED} means 'not labelled yet'."
+            )
         seen.add(entry.id)
     if (wordings := sum(len(entry.wordings) for entry in entries)) > MOST_WORDINGS:
         raise InputError(

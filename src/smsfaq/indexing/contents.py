@@ -2,25 +2,32 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 from smsfaq.errors import StoreError
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.encoders import NO_ENCODER, load_encoder
+from smsfaq.indexing.identity import with_keys
 from smsfaq.indexing.records import Entry, LabelledMessage
 from smsfaq.indexing.store import DamagedIndexError
 from smsfaq.indexing.vector_cache import VectorCache
 from smsfaq.text.language import load_language
+from smsfaq.text.masking import mask
 
-FORMAT = 1
+FORMAT = 2
+TRAINING_FILE = "training.json"
+_MALFORMED = (KeyError, TypeError, ValueError, EOFError)
 
 
 @dataclass(frozen=True)
 class Training:
-    """What `train` learnt, and from what."""
+    """What `train` learnt, and from what. The next training starts from the label store."""
 
     labels: Sequence[LabelledMessage]
+    """Where an entry has left the FAQ, its key stands for its id."""
     examples: Sequence[LabelledMessage]
     """The labels, normalised, if they serve as further wordings; otherwise none."""
     reranker: Mapping[str, Any]
@@ -37,6 +44,19 @@ class Contents:
     terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
     training: Training | None = None
     vectors: VectorCache = field(default_factory=VectorCache)
+    stored_format: int = FORMAT
+    is_stored_unmasked: bool = False
+    """Whether the files that these contents came from hold something that is now masked."""
+
+    @cached_property
+    def keys(self) -> Mapping[str, str]:
+        """The entries' keys by id."""
+        return {entry.id: entry.key for entry in self.entries}
+
+    @cached_property
+    def ids(self) -> Mapping[str, str]:
+        """The entries' ids by key."""
+        return {entry.key: entry.id for entry in self.entries}
 
     def catalog(self, examples: Sequence[LabelledMessage] | None = None) -> Catalog:
         """Analyse the entries with what was trained or, to try them out, with given examples."""
@@ -60,12 +80,14 @@ class Contents:
                 "encoder": self.encoder,
                 "terms": self.terms,
             },
-            "entries.json": [[e.id, e.wordings, e.answer, e.domain] for e in self.entries],
+            "entries.json": [[e.id, e.wordings, e.answer, e.domain, e.key] for e in self.entries],
         }
         if training := self.training:
-            documents["training.json"] = {
-                "labels": [[m.id, m.text, m.matches] for m in training.labels],
-                "examples": [[m.id, m.text, m.matches] for m in training.examples],
+            # A message's own id may be its sender's number.
+            numbers = {label.id: str(number) for number, label in enumerate(training.labels)}
+            documents[TRAINING_FILE] = {
+                "labels": [[numbers[m.id], m.text, m.matches] for m in training.labels],
+                "examples": [[numbers.get(m.id, ""), m.text, m.matches] for m in training.examples],
                 "reranker": training.reranker,
                 "most_wrong": training.most_wrong,
             }
@@ -78,22 +100,53 @@ class Contents:
     def from_files(cls, files: Mapping[str, bytes], location: str) -> Self:
         """Read what `to_files` wrote."""
         try:
-            settings = json.loads(files["settings.json"])
-            if settings["format"] > FORMAT:
-                raise StoreError(f"A later smsfaq wrote the index at {location}. Upgrade smsfaq.")
-            rows = json.loads(files["entries.json"])
-            entries = [Entry(id, tuple(wordings), *rest) for id, wordings, *rest in rows]
-            vectors, training = VectorCache(), None
-            if settings["encoder"] != NO_ENCODER:
-                vectors = VectorCache.from_files(files)
-            if "training.json" in files:
-                stored = json.loads(files["training.json"])
-                labels, examples = _messages(stored["labels"]), _messages(stored["examples"])
-                training = Training(labels, examples, stored["reranker"], stored["most_wrong"])
-            language, encoder, terms = (settings[key] for key in ("language", "encoder", "terms"))
-            return cls(entries, language, encoder, terms, training, vectors)
-        except (KeyError, TypeError, ValueError, EOFError) as error:
-            raise DamagedIndexError(location) from error
+            contents = cls._from_settings(files, location)
+            if contents.encoder != NO_ENCODER:
+                contents = replace(contents, vectors=VectorCache.from_files(files))
+            return contents._with_entries(files)._with_training(files)
+        except _MALFORMED as error:
+            raise DamagedIndexError(location, files) from error
+
+    @classmethod
+    def salvage(cls, files: Mapping[str, bytes], location: str) -> Self:
+        """Read what is left of a damaged index. If its settings are lost, it has no language."""
+        contents = cls((), "", NO_ENCODER)
+        with suppress(*_MALFORMED):
+            contents = cls._from_settings(files, location)
+        for read in (cls._with_entries, cls._with_training):
+            with suppress(*_MALFORMED):
+                contents = read(contents, files)
+        return contents
+
+    @classmethod
+    def _from_settings(cls, files: Mapping[str, bytes], location: str) -> Self:
+        settings = json.loads(files["settings.json"])
+        if settings["format"] > FORMAT:
+            raise StoreError(f"A later smsfaq wrote the index at {location}. Upgrade smsfaq.")
+        language, encoder, terms = (settings[key] for key in ("language", "encoder", "terms"))
+        return cls((), language, encoder, terms, stored_format=settings["format"])
+
+    def _with_entries(self, files: Mapping[str, bytes]) -> Self:
+        entries = [
+            Entry(id, tuple(wordings), answer, domain, key=key[0] if key else "")
+            for id, wordings, answer, domain, *key in json.loads(files["entries.json"])
+        ]
+        has_keys = all(entry.key for entry in entries)  # format 1 has none
+        return replace(self, entries=entries if has_keys else with_keys(entries))
+
+    def _with_training(self, files: Mapping[str, bytes]) -> Self:
+        if TRAINING_FILE not in files:
+            return self
+        stored = json.loads(files[TRAINING_FILE])
+        typed, examples = _messages(stored["labels"]), _messages(stored["examples"])
+        labels = [replace(label, text=mask(label.text)) for label in typed]
+        masked = [label for label, before in zip(labels, typed, strict=True) if label != before]
+        if masked and examples:
+            # Normalising can spell a secret so that masking misses it, so its label stands in.
+            twins = {(label.id, label.matches) for label in masked}
+            examples = [e for e in examples if (e.id, e.matches) not in twins] + masked
+        training = Training(labels, examples, stored["reranker"], stored["most_wrong"])
+        return replace(self, training=training, is_stored_unmasked=bool(masked))
 
 
 def _messages(rows: list[Any]) -> list[LabelledMessage]:

@@ -1,16 +1,21 @@
 """Write a file whole or not at all."""
 
 import os
-import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+OWNER_ONLY = 0o600
+
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Yield a draft that becomes `path` if the block ends well. A device or pipe is just opened."""
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """Yield a draft that becomes `path` if the block ends well. A device or pipe is just opened.
+
+    A `private` file is its owner's alone, unless the old one was shared with just a group.
+    """
     if path.exists() and not path.is_file():
         with path.open("wb") as file:
             yield file
@@ -18,9 +23,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))  # a link stays a link
     draft = target.with_name(f".{target.name}.draft")
     try:
+        draft.unlink(missing_ok=True)
+        draft.touch(OWNER_ONLY if private else 0o666)
         with draft.open("wb") as file:
             with suppress(OSError):  # there may be no old file, or no modes on this disk
-                shutil.copymode(target, draft)
+                mode = stat.S_IMODE(target.stat().st_mode)
+                if not (private and mode & stat.S_IRWXO):
+                    draft.chmod(mode)
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -2,15 +2,19 @@
 
 import logging
 import os
+import stat
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from smsfaq.errors import StoreError
 from smsfaq.indexing import drafts
 from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.catalog import Catalog
+from smsfaq.indexing.contents import TRAINING_FILE
+from smsfaq.indexing.salvage import whole_members
 from smsfaq.indexing.store import DamagedIndexError, Version, VersionChangedError
 
 OWN_PREFIX = "smsfaq-"
@@ -47,16 +51,28 @@ class FolderStore:
             with self._file.open("rb") as file, zipfile.ZipFile(file) as archive:
                 files = {name: archive.read(name) for name in archive.namelist()}
                 if files.pop(_SEAL, None) != _seal(archive):
-                    raise DamagedIndexError(self.location)
+                    raise self._damaged()
                 return Version(_version_name(os.fstat(file.fileno())), files)
         except PermissionError as error:
             raise self._unreadable(error) from error
         except (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError) as e:
-            raise DamagedIndexError(self.location) from e
+            raise self._damaged() from e
 
     def searcher(self, version: str, catalog: Catalog) -> Bm25:
         """Return an inverted index in memory; building it is quicker than reading one."""
         return Bm25(catalog)
+
+    def written_at(self, version: str) -> float:
+        """Return when a version was published, which its name tells."""
+        return int(version.partition("-")[0], 16) / 1e9
+
+    def make_private(self) -> None:
+        """Keep other accounts from reading the index, if this account may say so."""
+        _make_private(self._file)
+        _make_private(self._file.with_suffix(".damaged"))
+
+    def discard(self, version: str) -> None:
+        """Do nothing: the rename left nothing of it."""
 
     def publish(self, files: Mapping[str, bytes], catalog: Catalog, replacing: str | None) -> str:
         """Make a new version current in one step, and return its name."""
@@ -68,7 +84,7 @@ class FolderStore:
             with FileLock(self._file.with_suffix(".lock")):
                 if self.current() != replacing:
                     raise VersionChangedError(self.location)
-                with drafts.replacing(self._file) as draft:
+                with drafts.replacing(self._file, private=TRAINING_FILE in files) as draft:
                     with zipfile.ZipFile(draft, "w") as archive:
                         for name, content in files.items():
                             archive.writestr(name, content)
@@ -80,6 +96,14 @@ class FolderStore:
                 f"Cannot write the index in {self.folder}: {error.strerror}. Nothing was changed. "
                 "Make room or allow writing there, or give another --index."
             ) from error
+
+    def _damaged(self) -> DamagedIndexError:
+        files = {}
+        with suppress(OSError):
+            files = whole_members(self._file.read_bytes())
+        if (seal := files.pop(_SEAL, None)) is not None:
+            files = {n: c for n, c in files.items() if _line(n, zlib.crc32(c)).encode() in seal}
+        return DamagedIndexError(self.location, files)
 
     def _unreadable(self, error: OSError) -> StoreError:
         return StoreError(
@@ -100,12 +124,23 @@ class FolderStore:
         except DamagedIndexError:
             kept = self._file.replace(self._file.with_suffix(".damaged"))
             _log.warning("The damaged index was kept as %s.", kept)
+        _make_private(self._file.with_suffix(".damaged"))
+
+
+def _make_private(path: Path) -> None:
+    with suppress(OSError):
+        if path.stat().st_mode & stat.S_IRWXO:
+            path.chmod(drafts.OWNER_ONLY)
 
 
 def _seal(archive: zipfile.ZipFile) -> bytes:
     """List the files' checksums. A zip tool mends its own after an edit, but not this copy."""
     members = (member for member in archive.infolist() if member.filename != _SEAL)
-    return "".join(sorted(f"{member.filename} {member.CRC:08x}\n" for member in members)).encode()
+    return "".join(sorted(_line(member.filename, member.CRC) for member in members)).encode()
+
+
+def _line(name: str, checksum: int) -> str:
+    return f"{name} {checksum:08x}\n"
 
 
 def _version_name(status: os.stat_result) -> str:

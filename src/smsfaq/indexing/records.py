@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 
+# What the `matches` of a file of labelled messages may hold instead of ids.
+NO_ANSWER = "NONE"
+NOT_LABELLED = "?"
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -13,6 +17,9 @@ class Entry:
     domain: str = ""
     source: str = field(default="", compare=False)
     """Where it was read, such as `faq.csv, row 7`, for messages to the user."""
+    key: str = field(default="", compare=False, kw_only=True)
+    """Set by an index. It stays the same across builds, whatever becomes of the id."""
+    has_generated_id: bool = field(default=False, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

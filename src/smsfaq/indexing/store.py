@@ -18,10 +18,11 @@ class VersionChangedError(StoreError):
 class DamagedIndexError(StoreError):
     """The stored files are not as they were written."""
 
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, whole_files: Mapping[str, bytes] | None = None) -> None:
+        self.whole_files = whole_files or {}
         super().__init__(
             f"The index at {location} is damaged. Restore it from a backup, "
-            "or build it again with `smsfaq index` and `smsfaq train`."
+            "or build it again with `smsfaq index`, which keeps the labels."
         )
 
 
@@ -63,6 +64,15 @@ class Store(Protocol):
 
     def searcher(self, version: str, catalog: Catalog) -> Searcher:
         """Return a searcher for a version, given the catalog made from its files."""
+
+    def written_at(self, version: str) -> float:
+        """Return when a version was published, in seconds since 1970."""
+
+    def make_private(self) -> None:
+        """Keep other accounts from reading the index, where that is the store's to do."""
+
+    def discard(self, version: str) -> None:
+        """Leave nothing of a version that was replaced."""
 
     def publish(self, files: Mapping[str, bytes], catalog: Catalog, replacing: str | None) -> str:
         """Make a new version current in one step, and return its name.

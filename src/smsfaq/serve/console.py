@@ -7,17 +7,15 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
-from smsfaq.errors import InputError
 from smsfaq.index import Index
+from smsfaq.labels.learning import book_of
 from smsfaq.outcome import Outcome
 from smsfaq.serve.api import Question, Text
 from smsfaq.serve.log.book import Day, MessageLog
-from smsfaq.serve.log.records import wording_key
 from smsfaq.serve.replies import reply_to
 from smsfaq.serve.review import Group, Review
 from smsfaq.serve.segments import Sms
 from smsfaq.serve.settings import Settings
-from smsfaq.text.tokens import require_short, tokenize
 from smsfaq.training.report import TrainingReport
 
 _DAYS_SHOWN = 14
@@ -60,6 +58,7 @@ class Overview:
     entries: int
     labels: int
     untrained_labels: int
+    """Those set, changed or removed since the last training."""
     max_segments: int
     keep_days: int | None
     days: list[Day]
@@ -77,17 +76,17 @@ def console_routes(index: Index, log: MessageLog, settings: Settings) -> APIRout
     """Return the routes under /console."""
     router = APIRouter(prefix="/console", tags=["Console"])
     review, training = Review(index, log), threading.Lock()
+    index.labels()  # takes over any labels that the log still holds, and masks them
 
     @router.get("/overview")
     def overview() -> Overview:
         """Count the entries and labels, and the questions answered on each recent day."""
-        contents, labels = index.current().contents, review.labels()
-        learnt = contents.training.labels if contents.training else ()
-        trained = {wording_key(label.text): label.matches for label in learnt}
+        snapshot = index.current()
+        book = book_of(snapshot)
         return Overview(
-            entries=len(contents.entries),
-            labels=len(labels),
-            untrained_labels=sum(trained.get(label.id) != label.matches for label in labels),
+            entries=len(snapshot.entries),
+            labels=sum(label.is_in_force for label in book.listed()),
+            untrained_labels=book.unlearnt(),
             max_segments=settings.max_segments,
             keep_days=log.keep_days(),
             days=log.days(_DAYS_SHOWN),
@@ -119,18 +118,13 @@ def console_routes(index: Index, log: MessageLog, settings: Settings) -> APIRout
     @router.put("/labels", status_code=204)
     def save_labels(labelling: Labelling) -> None:
         """Say which entry answers some messages, or that none should."""
-        if labelling.entry is not None and labelling.entry not in index.entries:
-            raise InputError("The FAQ has no entry with that id. Reload the page.")
-        for text in labelling.texts:
-            require_short(text)
-            if not tokenize(text):
-                raise InputError("A message with no words cannot be labelled.")
-        log.label(labelling.texts, [labelling.entry] if labelling.entry else [])
+        matches = [] if labelling.entry is None else [labelling.entry]
+        index.set_labels(labelling.texts, matches, origin="console")
 
     @router.delete("/labels", status_code=204)
     def remove_labels(wordings: Wordings) -> None:
-        """Take labels back. What the index has learnt from them stays."""
-        log.unlabel(wordings.texts)
+        """Take labels back. The next training forgets them."""
+        index.remove_labels(wordings.texts)
 
     @router.post("/retrain", responses={409: {"description": "Training is under way."}})
     def retrain() -> Retraining:
@@ -138,7 +132,7 @@ def console_routes(index: Index, log: MessageLog, settings: Settings) -> APIRout
         if not training.acquire(blocking=False):
             raise HTTPException(409, "Training is under way already. Wait for it to end.")
         try:
-            report = index.train(review.labels())
+            report = index.train()
         finally:
             training.release()
         return Retraining(report.summary(), report)

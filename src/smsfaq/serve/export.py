@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from smsfaq.indexing.records import LabelledMessage
-from smsfaq.serve.log.records import wording_key
+from smsfaq.indexing.records import NOT_LABELLED
+from smsfaq.labels.records import Label, wording_key
 from smsfaq.serve.review import Group
 
 # The reader of labelled messages takes one apostrophe off exactly these.
@@ -14,8 +14,9 @@ _FORMULA = re.compile(r"\A(?='*[=+\-@])")
 _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
-def labels_csv(labels: Iterable[LabelledMessage]) -> str:
-    """Return a row for each label."""
+def labels_csv(labels: Iterable[Label]) -> str:
+    """Return a row for each label, but for those that would undo a newer entry."""
+    labels = (label for label in labels if label.state != "overruled")
     rows = ((label.id, label.text, ",".join(label.matches)) for label in labels)
     return _csv(("id", "text", "matches"), rows)
 
@@ -25,7 +26,7 @@ def gaps_csv(groups: Iterable[Group]) -> str:
     gaps = [[w for w in group.wordings if w.decision == "reject"] for group in groups]
     gaps.sort(key=lambda wordings: -sum(wording.count for wording in wordings))
     rows = (
-        (wording_key(wording.text), wording.text, "", number, wording.count)
+        (f"gap-{wording_key(wording.text)}", wording.text, NOT_LABELLED, number, wording.count)
         for number, wordings in enumerate(gaps, 1)
         for wording in wordings
     )

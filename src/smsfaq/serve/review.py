@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from smsfaq.cores import in_batches
 from smsfaq.index import Index
 from smsfaq.indexing.ragged import Floats
-from smsfaq.indexing.records import LabelledMessage
+from smsfaq.labels.records import label_id
 from smsfaq.outcome import Decision, Outcome
 from smsfaq.serve.grouping import group_texts
 from smsfaq.serve.log.book import MessageLog
-from smsfaq.serve.log.records import Message, status_of, wording_key
+from smsfaq.serve.log.records import Message, status_of
 from smsfaq.snapshot import Snapshot
+from smsfaq.text.masking import MASK
 
 _MOST_MESSAGES = 10_000
 _SUGGESTIONS = 3
@@ -57,6 +58,22 @@ class _Asked:
     copies: Sequence[Message]
     outcome: Outcome
 
+    @property
+    def decision(self) -> Decision:
+        """What was masked may be why the sender got no answer, so asking again cannot tell.
+
+        A masked message is mended only by an entry that was not even a candidate then.
+        """
+        message, outcome = self.copies[0], self.outcome
+        if MASK in message.text and outcome.decision == "answer":
+            was_candidate = any(id == outcome.matches[0].id for id, _ in message.candidates)
+            if was_candidate and message.decision != "answer":
+                return "reject" if message.decision == "reject" else "clarify"
+        return outcome.decision
+
+    def is_doubtful(self, threshold: float) -> bool:
+        return self.decision != "answer" or status_of(self.outcome, threshold) != "answer"
+
 
 class Review:
     """Asks the current index again, so what a new entry or training has mended drops out."""
@@ -70,11 +87,6 @@ class Review:
         self._outcomes: dict[str, Outcome] = {}
         self._vectors: dict[str, Floats] = {}
 
-    def labels(self) -> list[LabelledMessage]:
-        """Return the labels, less those whose entry has left the FAQ: they need review again."""
-        ids = self._index.entries.keys()
-        return [label for label in self._log.labels() if ids >= set(label.matches)]
-
     def groups(self) -> list[Group]:
         """Return the groups, the largest first."""
         with self._lock:
@@ -84,7 +96,7 @@ class Review:
             asked = [
                 one
                 for one in self._ask(self._unlabelled())
-                if status_of(one.outcome, snapshot.reranker.threshold) != "answer"
+                if one.is_doubtful(snapshot.reranker.threshold)
                 and any(map(str.isalpha, one.outcome.normalized))
             ]
             readings = [one.outcome.normalized for one in asked]
@@ -94,10 +106,10 @@ class Review:
 
     def _unlabelled(self) -> list[list[Message]]:
         """Return the copies of each wording: the commonest first, and then the newest."""
-        labelled = {label.id for label in self.labels()}
+        labelled = {label.id for label in self._index.labels() if label.is_in_force}
         copies = defaultdict(list)
         for message in self._log.doubtful(_MOST_MESSAGES):
-            if (key := wording_key(message.text)) not in labelled:
+            if (key := label_id(message.text)) not in labelled:
                 copies[key].append(message)
         return sorted(copies.values(), key=len, reverse=True)[: self._most_wordings]
 
@@ -130,6 +142,6 @@ def _group(members: list[_Asked], snapshot: Snapshot) -> Group:
     entries = [snapshot.entries[id] for id in ids[:_SUGGESTIONS]]
     return Group(
         count,
-        [Wording(one.outcome.text, len(one.copies), one.outcome.decision) for one in members],
+        [Wording(one.outcome.text, len(one.copies), one.decision) for one in members],
         [Suggestion(e.id, e.wordings[0], e.answer, scores[e.id], picks[e.id]) for e in entries],
     )

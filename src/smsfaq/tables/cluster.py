@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import batched
 
 from smsfaq.errors import StoreError
 from smsfaq.indexing.cluster.client import ClusterError, Connection, Json
@@ -24,15 +25,20 @@ class ClusterStorage:
     def __init__(self, connection: Connection, schema: Schema) -> None:
         self._connection = connection
         self._schema = schema
-        prefix = f"{connection.settings.name}-{schema.name}"
-        self._aliases = {table: f"{prefix}-{table}" for table in schema.tables}
+        self._aliases = _aliases(connection, schema)
         for alias in self._aliases.values():
             self._prepare(alias)
+
+    @staticmethod
+    def exists(connection: Connection, schema: Schema) -> bool:
+        """Tell whether the tables have been made."""
+        return all(_indexes(connection, alias) for alias in _aliases(connection, schema).values())
 
     def put(self, table: Table, records: Sequence[Record]) -> None:
         """Add records, replacing any with the same ids."""
         documents = [(record.id, _source(record)) for record in records]
-        self._connection.write(self._aliases[table], documents, require_alias=True)
+        for some in batched(documents, _PAGE, strict=False):
+            self._connection.write(self._aliases[table], some, require_alias=True)
 
     def get(self, table: Table, id: str) -> tuple[Record, Json] | None:
         """Return a record and its revision. Unlike a search, this waits for no refresh."""
@@ -53,7 +59,8 @@ class ClusterStorage:
 
     def delete(self, table: Table, ids: Collection[str]) -> None:
         """Remove those of the records that exist."""
-        self._delete(table, {"terms": {"id": list(ids)}})
+        for some in batched(ids, _PAGE, strict=False):
+            self._delete(table, {"terms": {"id": some}})
 
     def newest(self, table: Table, statuses: Collection[str], most: int | None) -> list[Record]:
         """Return records with one of the statuses, the newest first."""
@@ -96,13 +103,18 @@ class ClusterStorage:
         """Remove the older records."""
         self._delete(table, {"range": {"at": {"lt": before}}})
 
+    def drop(self, table: Table) -> None:
+        """Delete the table's index."""
+        for index in _indexes(self._connection, self._aliases[table]):
+            self._connection.call("indices.delete", index=index, ignore_unavailable=True)
+
     def close(self) -> None:
         """Do nothing: the connection is the index's."""
 
     def _prepare(self, alias: str) -> None:
         call, settings = self._connection.call, self._connection.settings
         schema, mark = self._schema, f"smsfaq_{self._schema.name}"
-        if not call("indices.get_mapping", index=alias, ignore_unavailable=True):
+        if not _indexes(self._connection, alias):
             mappings = _MAPPINGS | {"_meta": {mark: schema.format}}
             body = {"mappings": mappings, "settings": settings.layout, "aliases": {alias: {}}}
             with _unless("resource_already_exists_exception"):  # another process was quicker
@@ -132,6 +144,14 @@ class ClusterStorage:
         self._connection.call(
             "delete_by_query", slow=True, index=index, body=body, conflicts="proceed"
         )
+
+
+def _aliases(connection: Connection, schema: Schema) -> dict[Table, str]:
+    return {table: f"{connection.settings.name}-{schema.name}-{table}" for table in schema.tables}
+
+
+def _indexes(connection: Connection, alias: str) -> Json:
+    return connection.call("indices.get_mapping", index=alias, ignore_unavailable=True)
 
 
 def _source(record: Record) -> Json:

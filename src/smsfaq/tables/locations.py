@@ -1,5 +1,7 @@
 """From an index's store to the tables beside it."""
 
+from pathlib import Path
+
 from smsfaq.indexing.cluster.store import ClusterStore
 from smsfaq.indexing.folder import OWN_PREFIX, FolderStore
 from smsfaq.indexing.store import Store
@@ -12,5 +14,16 @@ def open_tables(store: Store, schema: Schema) -> Storage:
     """Open or start a database beside an index."""
     if isinstance(store, ClusterStore):
         return ClusterStorage(store.connection, schema)
+    return SqliteStorage(_path(store, schema), schema)
+
+
+def has_tables(store: Store, schema: Schema) -> bool:
+    """Tell whether a database has been started, without starting it."""
+    if isinstance(store, ClusterStore):
+        return ClusterStorage.exists(store.connection, schema)
+    return SqliteStorage.exists(_path(store, schema), schema)
+
+
+def _path(store: Store, schema: Schema) -> Path:
     assert isinstance(store, FolderStore)
-    return SqliteStorage(store.folder / f"{OWN_PREFIX}{schema.name}.sqlite", schema)
+    return store.folder / f"{OWN_PREFIX}{schema.name}.sqlite"

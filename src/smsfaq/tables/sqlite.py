@@ -1,10 +1,12 @@
 """Tables in one SQLite file, which several processes may share."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -29,34 +31,48 @@ _SCHEMA = """
 
 
 class SqliteStorage:
-    """Each write is one statement, and so one transaction."""
+    """Each write of up to 2,000 records is one statement, and so one transaction."""
 
     def __init__(self, path: Path, schema: Schema) -> None:
         self._path = path
         self._schema = schema
         self._lock = threading.Lock()
-        with self._faults(), FileLock(path.with_suffix(".lock")):
-            path.touch(0o600)
-            self._shared = self._connect()
+        is_read_only = _is_read_only(path)
+        with (
+            _faults(path, schema),
+            nullcontext() if is_read_only else FileLock(path.with_suffix(".lock")),
+        ):
+            if not path.exists():
+                path.touch(0o600)
+            self._shared = _connect(path)
             [[stored]] = self._shared.execute("PRAGMA user_version")
             schema.require_known_format(stored, path)
-            present = {name for [name] in self._shared.execute("SELECT name FROM sqlite_master")}
-            if stored < schema.format or not present.issuperset(schema.tables):
+            is_behind = stored < schema.format or not _has_tables(self._shared, schema)
+            if is_behind and schema.format and not is_read_only:
                 tables = "".join(map(_SCHEMA.format, schema.tables))
                 self._shared.executescript(
                     "PRAGMA journal_mode = WAL;"
                     f"BEGIN; {tables} PRAGMA user_version = {schema.format}; COMMIT;"
                 )
 
+    @staticmethod
+    def exists(path: Path, schema: Schema) -> bool:
+        """Tell whether the tables have been made."""
+        if not path.exists():
+            return False
+        with _faults(path, schema), closing(_connect(path)) as connection:
+            return _has_tables(connection, schema)
+
     def put(self, table: Table, records: Sequence[Record]) -> None:
         """Add records, replacing any with the same ids."""
-        self._run(
-            f"INSERT INTO {table} (id, at, status, body) "
-            f"VALUES {', '.join(['(?, ?, ?, ?)'] * len(records))} "
-            "ON CONFLICT (id) DO UPDATE SET at = excluded.at, status = excluded.status, "
-            "body = excluded.body, revision = revision + 1",
-            [cell for record in records for cell in _cells(record)],
-        )
+        for some in batched(records, _ROWS_AT_ONCE, strict=False):
+            self._run(
+                f"INSERT INTO {table} (id, at, status, body) "
+                f"VALUES {', '.join(['(?, ?, ?, ?)'] * len(some))} "
+                "ON CONFLICT (id) DO UPDATE SET at = excluded.at, status = excluded.status, "
+                "body = excluded.body, revision = revision + 1",
+                [cell for record in some for cell in _cells(record)],
+            )
 
     def get(self, table: Table, id: str) -> tuple[Record, int] | None:
         """Return a record and its revision."""
@@ -76,7 +92,8 @@ class SqliteStorage:
 
     def delete(self, table: Table, ids: Collection[str]) -> None:
         """Remove those of the records that exist."""
-        self._run(f"DELETE FROM {table} WHERE id IN ({_marks(ids)})", list(ids))
+        for some in batched(ids, _ROWS_AT_ONCE, strict=False):
+            self._run(f"DELETE FROM {table} WHERE id IN ({_marks(some)})", some)
 
     def newest(self, table: Table, statuses: Collection[str], most: int | None) -> list[Record]:
         """Return records with one of the statuses, the newest first."""
@@ -119,38 +136,64 @@ class SqliteStorage:
             # The journal holds copies of what was deleted.
             self._run("PRAGMA wal_checkpoint(TRUNCATE)", [])
 
+    def drop(self, table: Table) -> None:
+        """Remove a table, and the journal's copies of its records."""
+        self._run(f"DROP TABLE IF EXISTS {table}", [])
+        self._run("PRAGMA wal_checkpoint(TRUNCATE)", [])
+
     def close(self) -> None:
         """Fold the journal into the file."""
         with self._lock:
             self._shared.close()
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            self._path, timeout=_SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
-        )
-        connection.executescript(_PRAGMAS)
-        return connection
-
     def _run(self, statement: str, cells: Sequence[object]) -> tuple[list[Any], int]:
         """Return the rows found and the number changed."""
-        with self._faults(), self._lock:
+        with _faults(self._path, self._schema), self._lock:
             cursor = self._shared.execute(statement, cells)
             return cursor.fetchall(), cursor.rowcount
 
     def _scan(self, statement: str, cells: Sequence[object]) -> list[Any]:
         """Read much, on a connection of its own so that writing goes on."""
-        with self._faults(), closing(self._connect()) as connection:
+        with _faults(self._path, self._schema), closing(_connect(self._path)) as connection:
             return connection.execute(statement, cells).fetchall()
 
-    @contextmanager
-    def _faults(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            raise StoreError(
-                f"Cannot use the {self._schema.title} {self._path}: {error}. Make room or allow "
-                "writing there; if the file is damaged, restore it or move it away."
-            ) from error
+
+def _is_read_only(path: Path) -> bool:
+    return not os.access(path.parent, os.W_OK)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # With no journal, and no right to start one, SQLite reads only a file said to be unchanging.
+    is_frozen = _is_read_only(path) and not Path(f"{path}-wal").exists()
+    connection = sqlite3.connect(
+        path.absolute().as_uri() + "?immutable=1" * is_frozen,
+        timeout=_SECONDS_TO_WAIT,
+        isolation_level=None,
+        check_same_thread=False,
+        uri=True,
+    )
+    try:
+        connection.executescript(_PRAGMAS)
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def _has_tables(connection: sqlite3.Connection, schema: Schema) -> bool:
+    present = {name for [name] in connection.execute("SELECT name FROM sqlite_master")}
+    return present.issuperset(schema.tables)
+
+
+@contextmanager
+def _faults(path: Path, schema: Schema) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise StoreError(
+            f"Cannot use the {schema.title} {path}: {error}. Make room or allow writing "
+            "there; if the file is damaged, restore it or move it away."
+        ) from error
 
 
 def _cells(record: Record) -> tuple[object, ...]:

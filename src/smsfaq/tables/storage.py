@@ -21,10 +21,11 @@ class Schema:
     """What errors call it."""
     tables: tuple[Table, ...]
     format: int = 1
+    """0 opens tables of another schema's database, whatever its format."""
 
     def require_known_format(self, stored: int, location: object) -> None:
         """Refuse a database that this release might spoil."""
-        if stored > self.format:
+        if self.format and stored > self.format:
             raise StoreError(
                 f"A later smsfaq wrote the {self.title} at {location}. Upgrade smsfaq."
             )
@@ -70,6 +71,9 @@ class Storage(Protocol):
 
     def expire(self, table: Table, before: float) -> None:
         """Remove the older records."""
+
+    def drop(self, table: Table) -> None:
+        """Remove a table, leaving no copy of its records."""
 
     def close(self) -> None:
         """Let go of the database."""

@@ -1,9 +1,10 @@
-"""Check labelled messages, and join them with those that an index has already."""
+"""Check labelled messages against an index."""
 
 import logging
 from collections.abc import Iterable, Sequence, Set
 
 from smsfaq.indexing.records import LabelledMessage
+from smsfaq.text.masking import mask
 from smsfaq.text.tokens import tokenize
 
 _log = logging.getLogger(__name__)
@@ -29,19 +30,5 @@ def warn_if_trained_on(
         _log.warning("%d of these messages were trained on, which flatters the figures.", seen)
 
 
-def merge(
-    earlier: Sequence[LabelledMessage], new: Sequence[LabelledMessage]
-) -> list[LabelledMessage]:
-    """Let each new label replace any earlier one of the same words."""
-    last = {_key(message): message.matches for message in new}
-    if overruled := [message.id for message in new if message.matches != last[_key(message)]]:
-        _log.warning(
-            "%d messages, such as '%s', come again with another label. The last one holds.",
-            len(overruled),
-            overruled[0],
-        )
-    return [*(message for message in earlier if _key(message) not in last), *new]
-
-
 def _key(message: LabelledMessage) -> tuple[str, ...]:
-    return tuple(tokenize(message.text))
+    return tuple(tokenize(mask(message.text)))

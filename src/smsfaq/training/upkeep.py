@@ -1,100 +1,102 @@
 """Keep an index's training in step with its labels and with edits of its FAQ."""
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from rapidfuzz import fuzz
-
-from smsfaq.errors import InputError
-from smsfaq.indexing.checks import Changes
 from smsfaq.indexing.contents import Contents
-from smsfaq.indexing.encoders import load_encoder
-from smsfaq.indexing.records import Entry, LabelledMessage
+from smsfaq.indexing.encoders import NO_ENCODER, load_encoder
+from smsfaq.indexing.identity import key_of
+from smsfaq.indexing.records import LabelledMessage
+from smsfaq.outcome import Outcome
 from smsfaq.pipeline import Pipeline
-from smsfaq.training.report import TrainingReport
+from smsfaq.reranker.model import shipped_reranker
+from smsfaq.training.report import Figures, TrainingReport
 
-_REWORDED = 80
-# A label is the user's word, so only a plain match overrules it.
+# A label is the user's word about the entries of its day, so only a clear change overrules it.
 _PLAIN = 0.9
-
-_log = logging.getLogger(__name__)
+_CLEAR_GAIN = 0.2
 
 
 def trained(
     contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
 ) -> tuple[Contents, TrainingReport]:
-    """Return the contents with what these labels teach."""
+    """Return the contents with what these labels teach; with none usable, the shipped model."""
+    contents = replace(contents, training=None)
+    if all(label.matches and contents.keys.keys().isdisjoint(label.matches) for label in labels):
+        threshold = shipped_reranker(has_encoder=contents.encoder != NO_ENCODER).threshold
+        nothing = Figures(0.0, 0.0, 0.0)
+        return contents, TrainingReport(0, "kept", False, threshold, None, nothing, nothing)
+
     from smsfaq.training.selection import train  # LightGBM and scikit-learn take seconds to import
 
     training, report = train(contents, labels, most_wrong)
     return replace(contents, training=training), report
 
 
-def trained_again(contents: Contents) -> Contents:
-    """Learn anew from the stored labels, if there are any."""
+def with_ids_followed(
+    before: Contents, contents: Contents, merged: Mapping[str, str], overruled: Collection[str]
+) -> Contents:
+    """Give what was learnt its entries' new ids, and take out the overruled texts."""
     if (training := contents.training) is None:
         return contents
-    _log.info("The language or the encoder changed, so the stored labels are used again.")
-    try:
-        return trained(contents, training.labels, training.most_wrong)[0]
-    except InputError:
-        _log.warning("The stored goal for wrong answers is no longer met. Set it again in `train`.")
-        return trained(contents, training.labels, None)[0]
+    dropped = {label.id for label in training.labels if label.text in overruled}
 
+    def new_id(id: str) -> str:
+        key = key_of(id, before.keys)
+        return contents.ids.get(merged.get(key, key), key)
 
-def follow_edit(contents: Contents, before: Sequence[Entry], changes: Changes) -> Contents:
-    """Move labels with their entries, and drop the "no answer" labels that now have one."""
-    training = contents.training
-    if training is None or not (changes.added or changes.changed or changes.removed):
-        return contents
-    named = {match for label in training.labels for match in label.matches}
-    new_ids = _new_ids([entry for entry in before if entry.id in named], contents.entries)
-    unanswered = [m.text for m in (*training.labels, *training.examples) if not m.matches]
-    answered = _answered_by({*changes.added, *changes.changed}, unanswered, contents)
-
-    def updated(messages: Sequence[LabelledMessage]) -> list[LabelledMessage]:
+    def followed(messages: Sequence[LabelledMessage]) -> list[LabelledMessage]:
         return [
-            replace(message, matches=tuple(new_ids.get(id, id) for id in message.matches))
+            replace(message, matches=tuple(dict.fromkeys(map(new_id, message.matches))))
             for message in messages
-            if message.matches or message.text not in answered
+            if message.matches or message.id not in dropped
         ]
 
-    labels, ids = updated(training.labels), {entry.id for entry in contents.entries}
-    if dropped := len(training.labels) - len(labels):
-        _log.warning("Dropped %d 'no answer' labels, since the FAQ now answers them.", dropped)
-    if idle := sum(bool(label.matches) and ids.isdisjoint(label.matches) for label in labels):
-        _log.warning("%d labels are about entries that are gone. They are kept, but unused.", idle)
-    training = replace(training, labels=labels, examples=updated(training.examples))
-    return replace(contents, training=training)
+    labels, examples = followed(training.labels), followed(training.examples)
+    kept = replace(training, labels=labels, examples=examples) if labels else None
+    return replace(contents, training=kept)
 
 
-def _new_ids(before: Sequence[Entry], after: Sequence[Entry]) -> dict[str, str]:
-    """Ids get renamed and used again, so an entry is known by its wordings or its answer."""
-    by_id = {entry.id: entry for entry in after}
-    by_wording = {wording: entry.id for entry in after for wording in entry.wordings}
-    new_ids = {}
-    for old in before:
-        moved = [by_wording[wording] for wording in old.wordings if wording in by_wording]
-        now = by_id.get(old.id)
-        if now and not set(now.wordings).isdisjoint(old.wordings):
-            continue
-        if moved:
-            new_ids[old.id] = moved[0]
-        elif now and not _is_reworded(old, now):
-            new_ids[old.id] = f"{old.id} (replaced)"
-    return new_ids
+def newly_answered(texts: list[str], before: Contents, after: Contents) -> dict[str, str]:
+    """Return the key of the new or edited entry that has come to answer each text, if one has."""
+    old = {entry.key: (set(entry.wordings), entry.answer) for entry in before.entries}
+    edited = {e.key for e in after.entries if old.get(e.key) != (set(e.wordings), e.answer)}
+    if not old or not edited:
+        return {}
+    answers = {text: best for text, best in _answers(texts, after).items() if best[0] in edited}
+    # The old entries are asked as the new version would ask them, since its encoder may differ.
+    earlier = _scores(
+        [text for text, (key, _) in answers.items() if key in old],
+        replace(after, entries=before.entries),
+    )
+    return {
+        text: key
+        for text, (key, score) in answers.items()
+        if score >= earlier.get(text, {}).get(key, 0) + _CLEAR_GAIN
+    }
 
 
-def _is_reworded(old: Entry, new: Entry) -> bool:
-    has_same_answer = bool(old.answer) and old.answer == new.answer
-    return has_same_answer or fuzz.ratio(old.wordings[0], new.wordings[0]) >= _REWORDED
+def plainly_answered(texts: list[str], contents: Contents) -> dict[str, str]:
+    """Return the key of the entry that answers each text beyond doubt, if one does."""
+    return {text: key for text, (key, score) in _answers(texts, contents).items() if score > _PLAIN}
 
 
-def _answered_by(ids: set[str], texts: list[str], contents: Contents) -> set[str]:
-    """Return the texts that an untrained index would answer with one of the entries."""
-    if not ids or not texts:
-        return set()
-    pipeline = Pipeline.untrained(contents.catalog([]), load_encoder(contents.encoder))
-    answered = (outcome for outcome in pipeline.answer(texts) if outcome.decision == "answer")
-    return {o.text for o in answered if o.matches[0].id in ids and o.matches[0].score > _PLAIN}
+def _answers(texts: list[str], contents: Contents) -> dict[str, tuple[str, float]]:
+    return {
+        outcome.text: (contents.keys[outcome.matches[0].id], outcome.matches[0].score)
+        for outcome in _ask_untrained(texts, contents)
+        if outcome.decision == "answer"
+    }
+
+
+def _scores(texts: list[str], contents: Contents) -> dict[str, dict[str, float]]:
+    return {
+        outcome.text: {contents.keys[match.id]: match.score for match in outcome.matches}
+        for outcome in _ask_untrained(texts, contents)
+    }
+
+
+def _ask_untrained(texts: list[str], contents: Contents) -> list[Outcome]:
+    if not texts or not contents.entries:
+        return []
+    return Pipeline.untrained(contents.catalog([]), load_encoder(contents.encoder)).answer(texts)

@@ -1,9 +1,11 @@
 """The cluster store: each version is an index of its own, and an alias names the current one."""
 
 import logging
+import re
 from base64 import b64decode
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.cluster.alias import Alias
@@ -47,6 +49,18 @@ class ClusterStore:
         """Return a searcher for a version, given the catalog made from its files."""
         return ClusterSearcher(self.connection, self._alias, version, catalog)
 
+    def written_at(self, version: str) -> float:
+        """Return when a version was begun, which its name tells."""
+        stamp = re.findall(r"-v(\d{8}-\d{6})-", version)[-1]
+        return datetime.strptime(stamp, "%Y%m%d-%H%M%S").replace(tzinfo=UTC).timestamp()
+
+    def make_private(self) -> None:
+        """Do nothing: the cluster's own privileges say who reads."""
+
+    def discard(self, version: str) -> None:
+        """Delete the version that was replaced, which otherwise stays until the next build."""
+        self._delete(self._alias.own_indexes() & {version})
+
     def publish(self, files: Mapping[str, bytes], catalog: Catalog, replacing: str | None) -> str:
         """Make a new version current in one step, and return its name."""
         if self.current() != replacing:
@@ -75,9 +89,12 @@ class ClusterStore:
             self._alias.delete([index])
             raise
         # The version just replaced stays, to answer for readers while they load the new one.
-        if left := self._alias.delete(outdated):
-            _log.warning("Could not delete %s. The next build tries again.", ", ".join(left))
+        self._delete(outdated)
         return index
+
+    def _delete(self, indexes: set[str]) -> None:
+        if left := self._alias.delete(indexes):
+            _log.warning("Could not delete %s. The next build tries again.", ", ".join(left))
 
     def _settings_of(self, index: str | None) -> dict[str, int]:
         with suppress(DamagedIndexError):
@@ -87,9 +104,13 @@ class ClusterStore:
 
     def _files(self, index: str) -> dict[str, bytes]:
         manifest = self._alias.manifest(index)
-        if self.connection.count(index) != manifest.documents:
-            raise DamagedIndexError(self.location)
-        return {file.name: self._content(index, file) for file in manifest.files}
+        files = {}
+        for file in manifest.files:
+            with suppress(DamagedIndexError):
+                files[file.name] = self._content(index, file)
+        if len(files) < len(manifest.files) or self.connection.count(index) != manifest.documents:
+            raise DamagedIndexError(self.location, files)
+        return files
 
     def _content(self, index: str, file: StoredFile) -> bytes:
         try:

@@ -10,6 +10,7 @@ from smsfaq.errors import InputError
 from smsfaq.indexing.readers.rows import quoted, warn_about
 from smsfaq.indexing.records import Entry
 
+GENERATED_ID = re.compile(r"q[0-9a-f]{8}(?:[0-9a-f]{4})?")
 _YES_OR_NO = re.compile(r"(yes|no|sure|sorry|of course)\b", re.IGNORECASE)
 
 
@@ -39,28 +40,35 @@ def merge_rows(rows: list[FaqRow]) -> list[Entry]:
     warn_about([row.source for row in merged if not row.wordings], "skipped: it has no question.")
     merged = [row for row in merged if row.wordings]
     return [
-        Entry(entry_id, tuple(dict.fromkeys(row.wordings)), row.answer, row.domain, row.source)
+        Entry(
+            entry_id,
+            tuple(dict.fromkeys(row.wordings)),
+            row.answer,
+            row.domain,
+            row.source,
+            has_generated_id=not row.id,
+        )
         for entry_id, row in zip(_assign_ids(merged), merged, strict=True)
     ]
 
 
 def _group_key(row: FaqRow) -> tuple[str, ...]:
-    if row.wordings and _is_distinctive(row.answer):
+    if row.wordings and is_distinctive(row.answer):
         return row.domain, row.answer
     return row.domain, row.answer, _first_wording(row)
 
 
-def _is_distinctive(answer: str) -> bool:
+def is_distinctive(answer: str) -> bool:
     """Whether it says enough that unrelated questions would not share it, as they do "Yes."."""
     return len(answer) >= 40 or (len(answer.split()) >= 4 and not _YES_OR_NO.match(answer))
 
 
 def _first_wording(row: FaqRow) -> str:
     """First in the alphabet, so that the order of the rows does not matter."""
-    return min(map(_comparable, row.wordings), default="")
+    return min(map(comparable, row.wordings), default="")
 
 
-def _comparable(wording: str) -> str:
+def comparable(wording: str) -> str:
     """Without what an editor may change unasked: case, spacing, curly marks, Unicode form."""
     text = unicodedata.normalize("NFKC", wording).casefold().replace("’", "'")
     return " ".join(text.split()).rstrip("?.! ")
@@ -83,16 +91,16 @@ def _merge(rows: list[FaqRow]) -> FaqRow:
 
 def _assign_ids(rows: list[FaqRow]) -> list[str]:
     """An id comes from a question; the domain, then the answer, count only to break a tie."""
-    ids = [row.id or _digest(4, _first_wording(row)) for row in rows]
+    ids = [row.id or digest(4, _first_wording(row)) for row in rows]
     for parts in (2, 3):
         uses = Counter(ids)
         for position, row in enumerate(rows):
             if not row.id and uses[ids[position]] > 1:
                 identity = _first_wording(row), row.domain, row.answer
-                ids[position] = _digest(6, *identity[:parts])
+                ids[position] = digest(6, *identity[:parts])
     return ids
 
 
-def _digest(size: int, *parts: str) -> str:
-    # The letter keeps spreadsheets from reading an id such as 12345e67 as a number.
+def digest(size: int, *parts: str) -> str:
+    """Make an id. Its letter keeps spreadsheets from reading 12345e67 as a number."""
     return "q" + hashlib.blake2b("\0".join(parts).encode(), digest_size=size).hexdigest()

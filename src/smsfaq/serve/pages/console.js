@@ -49,7 +49,7 @@ async function showOverview() {
   const { entries, keep_days, labels, untrained_labels, days } = overview;
   byId("about").textContent = `${entries.toLocaleString("en")} entries · messages kept ${keep_days ? counted(keep_days, "day") : "until --keep-days is set"}`;
   byId("labels").textContent = `${counted(labels, "label")}, ${untrained_labels} not yet learnt`;
-  byId("retrain").disabled = isTraining || !labels;
+  byId("retrain").disabled = isTraining || !(labels || untrained_labels);
   const rows = days.toReversed().map(({ day, answered, questions, limited }) => [
     day, `${answered} of ${questions}`, bar(answered / questions), percent(answered / questions),
     limited ? `${limited} over the hourly limit` : "",
@@ -132,7 +132,7 @@ async function retrain() {
   byId("retrain").disabled = isTraining = true;
   byId("training").replaceChildren(quiet("Training. The line goes on answering."));
   try {
-    const { summary, report: { before, after } } = await call("POST", "retrain");
+    const { summary, report: { labels, before, after } } = await call("POST", "retrain");
     const names = { p_at_1: "Handled rightly", answered: "Answered", wrong: "Wrong answers" };
     const rows = Object.entries(names).map(([key, name]) => [name, percent(before?.[key]), percent(after?.[key])]);
     byId("training").replaceChildren(before ? table([["Cross-validated", "Before", "After"], ...rows]) : "", quiet(summary));

@@ -1,0 +1,1 @@
+"""The one store of labels, and how they reach a model."""
