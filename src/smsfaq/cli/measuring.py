@@ -53,8 +53,6 @@ def train(
         say_json(asdict(report))
         return
     say(report.summary())
-    if not report.labels:
-        return
     rows = [
         [name, figures.p_at_1, f"{figures.answered:.1%}", f"{figures.wrong:.1%}"]
         for name, figures in [("Without labels", report.before), ("Now", report.after)]

@@ -3,6 +3,7 @@
 import logging
 import os
 import stat
+import time
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -21,6 +22,8 @@ OWN_PREFIX = "smsfaq-"
 """Starts the name of every file that smsfaq puts in the folder."""
 
 _SEAL = "seal"
+_ZIP_TICK = 2  # seconds
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError)
 
 _log = logging.getLogger(__name__)
 
@@ -55,16 +58,19 @@ class FolderStore:
                 return Version(_version_name(os.fstat(file.fileno())), files)
         except PermissionError as error:
             raise self._unreadable(error) from error
-        except (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError) as e:
-            raise self._damaged() from e
+        except _ZIP_FAULTS as error:
+            raise self._damaged() from error
 
     def searcher(self, version: str, catalog: Catalog) -> Bm25:
         """Return an inverted index in memory; building it is quicker than reading one."""
         return Bm25(catalog)
 
     def written_at(self, version: str) -> float:
-        """Return when a version was published, which its name tells."""
-        return int(version.partition("-")[0], 16) / 1e9
+        """Return when a version was published. Copying resets a file's time, not its members'."""
+        times = [int(version.partition("-")[0], 16) / 1e9]
+        with suppress(*_ZIP_FAULTS, KeyError), zipfile.ZipFile(self._file) as archive:
+            times.append(time.mktime((*archive.getinfo(_SEAL).date_time, 0, 0, -1)) + _ZIP_TICK)
+        return min(times)
 
     def make_private(self) -> None:
         """Keep other accounts from reading the index, if this account may say so."""

@@ -10,7 +10,7 @@ from smsfaq.indexing.records import LabelledMessage
 from smsfaq.outcome import Outcome
 from smsfaq.pipeline import Pipeline
 from smsfaq.reranker.model import shipped_reranker
-from smsfaq.training.report import Figures, TrainingReport
+from smsfaq.training.report import TrainingReport
 
 # A label is the user's word about the entries of its day, so only a clear change overrules it.
 _PLAIN = 0.9
@@ -24,8 +24,7 @@ def trained(
     contents = replace(contents, training=None)
     if all(label.matches and contents.keys.keys().isdisjoint(label.matches) for label in labels):
         threshold = shipped_reranker(has_encoder=contents.encoder != NO_ENCODER).threshold
-        nothing = Figures(0.0, 0.0, 0.0)
-        return contents, TrainingReport(0, "kept", False, threshold, None, nothing, nothing)
+        return contents, TrainingReport(0, 0, "kept", False, threshold, None, None, None)
 
     from smsfaq.training.selection import train  # LightGBM and scikit-learn take seconds to import
 
