@@ -3,7 +3,17 @@ from dataclasses import replace
 
 import pytest
 from fastapi.testclient import TestClient
-from label_support import CAR, CARD, FAQ, HOURS, PIN, answer, build, labels, location_fixture, stored_bytes  # noqa: F401
+from label_support import (
+    CAR,
+    CARD,
+    FAQ,
+    HOURS,
+    PIN,
+    answer,
+    build,
+    labels,
+    stored_bytes,
+)
 
 from smsfaq import Entry, Index, InputError, LabelledMessage
 from smsfaq.indexing.contents import Training
@@ -46,7 +56,9 @@ def test_fresh_labels_stand_after_a_retrain(location, tmp_path):
     index.set_labels([ATE, "blue moon"], "hours", origin="console")
     index.train(written(tmp_path / "fixed.csv", f"text,matches\n{ATE},card\n"), fresh=True)
     index.train()
-    assert [(m.matches, m.origin, m.state) for m in index.labels()] == [(("card",), "file", "learnt")]
+    assert [(m.matches, m.origin, m.state) for m in index.labels()] == [
+        (("card",), "file", "learnt")
+    ]
 
 
 def test_the_model_does_not_depend_on_the_labels_history(tmp_path, examples):
@@ -176,7 +188,9 @@ def test_stored_examples_and_their_encodings_are_masked_when_opened(tmp_path):
     label = LabelledMessage("1", "write to jo@example.org", ("card",))
     example = replace(label, text="write to jo example org")
     training = Training([label], [example], snapshot.reranker.to_json(), None)
-    Snapshot.publish(snapshot.store, replace(snapshot.contents, training=training), snapshot.version)
+    Snapshot.publish(
+        snapshot.store, replace(snapshot.contents, training=training), snapshot.version
+    )
     assert b"jo example" in stored_bytes(tmp_path)
     assert answer(Index.open(tmp_path), label.text) == "card"
     assert b"jo example" not in stored_bytes(tmp_path) and b"jo@" not in stored_bytes(tmp_path)
@@ -199,7 +213,9 @@ def test_a_build_over_a_damaged_index_keeps_the_training(tmp_path, left):
     stored = tmp_path / "smsfaq-index.zip"
     stored.write_bytes(stored.read_bytes()[: int(left * stored.stat().st_size)])
     stored.chmod(0o644)
-    assert answer(build(tmp_path, [replace(HOURS, id="pin"), replace(PIN, id="hours")]), ATE) == "pin"
+    assert (
+        answer(build(tmp_path, [replace(HOURS, id="pin"), replace(PIN, id="hours")]), ATE) == "pin"
+    )
     assert stored.with_suffix(".damaged").stat().st_mode & 0o777 == 0o600
 
 
