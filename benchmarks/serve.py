@@ -18,8 +18,8 @@ import psutil
 from benchmarks.serve_load import call, request, send_all, serving
 from smsfaq import Index
 from smsfaq.indexing.readers import read_messages
+from smsfaq.labels.records import wording_key
 from smsfaq.serve.log.book import LOG
-from smsfaq.serve.log.records import wording_key
 from smsfaq.tables.sqlite import SqliteStorage
 from smsfaq.text.masking import mask
 
@@ -71,14 +71,17 @@ def kill(folder: Path, texts: list[str]) -> None:
         places = [reply.place for reply in send_all(port, requests) if reply.is_ok]
     sent = {
         "messages": Counter(mask(texts[place]) for place in places if place % 10),
-        "labels": Counter(f"label {place}" for place in places if not place % 10),
+        "labels": Counter(mask(f"label {place}") for place in places if not place % 10),
     }
     with closing(SqliteStorage(folder / "smsfaq-log.sqlite", LOG)) as storage:
-        for table, confirmed in sent.items():
-            statuses = {status for _, status in storage.count(table, since)}
-            records = storage.newest(table, statuses, None)
-            lost = confirmed - Counter(r.body["text"] for r in records if r.at >= since)
-            print(f"kill -9: {confirmed.total()} {table} confirmed, {lost.total()} lost")
+        logged = [record for page in storage.pages("messages", since) for record in page]
+    kept = {
+        "messages": Counter(record.body["text"] for record in logged),
+        "labels": Counter(label.text for label in Index.open(folder).labels()),
+    }
+    for kind, confirmed in sent.items():
+        lost = confirmed - kept[kind]
+        print(f"kill -9: {confirmed.total()} {kind} confirmed, {lost.total()} lost")
 
 
 def loop(data: Path, folder: Path) -> None:

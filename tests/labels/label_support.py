@@ -1,7 +1,4 @@
-"""A small FAQ, and a place for it in each store."""
-
-import pytest
-from search_server import fresh_name
+"""A small FAQ, and what the tests of labels ask of it."""
 
 from smsfaq import Entry, Index
 
@@ -10,15 +7,6 @@ PIN = Entry("pin", ("How do I reset my PIN?",), "In the app.")
 CARD = Entry("card", ("How do I block my card?",), "Call us.")
 CAR = Entry("car", ("Do you sell car insurance?",), "Yes.")
 FAQ = [HOURS, PIN, CARD]
-
-
-@pytest.fixture(params=["folder", "cluster"], name="location")
-def location_fixture(request, tmp_path):
-    if request.param == "folder":
-        yield str(tmp_path / "index")
-    else:
-        server = request.getfixturevalue("opensearch_server")
-        yield from map(server.location, fresh_name(server))
 
 
 def build(location, entries=FAQ):

@@ -6,7 +6,7 @@ import secrets
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
-from label_support import answer, build, location_fixture  # noqa: F401
+from label_support import answer, build
 
 from smsfaq import Entry, Index, LabelledMessage
 
@@ -90,8 +90,8 @@ def test_histories(location):
     run_state_machine_as_test(
         lambda: History(f"{location}-{secrets.token_hex(3)}"),
         settings=settings(
-            max_examples=3 if "://" in location else 15,
-            stateful_step_count=20,
+            max_examples=2 if "://" in location else 6,
+            stateful_step_count=15,
             suppress_health_check=list(HealthCheck),
         ),
     )

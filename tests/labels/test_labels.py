@@ -106,7 +106,7 @@ def test_an_edit_does_not_overrule_a_label_that_was_made_against_that_entry(tmp_
     [
         ([replace(HOURS, id="pin"), replace(PIN, id="hours")], "pin"),
         ([Entry("hours", ("What are your times?",), HOURS.answer)], "hours"),
-        ([Entry("7", ("When are you opn?",), "8 to 6.")], "7"),
+        ([Entry("7", ("When are you opn?",), HOURS.answer)], "7"),
         ([replace(PIN, wordings=PIN.wordings + HOURS.wordings)], "pin"),
         ([replace(CAR, id="hours")], None),
     ],
@@ -223,6 +223,22 @@ def test_a_lost_label_store_is_refilled_from_the_index(tmp_path):
     build(tmp_path).train([LabelledMessage("1", ATE, ("hours",))])
     (tmp_path / "smsfaq-labels.sqlite").unlink()
     assert labels(Index.open(tmp_path)) == {ATE: ("hours",)}
+
+
+def test_an_open_menu_picks_its_entry_after_a_renumbering(tmp_path):
+    five, nine = (Entry(id, ("What is the fee?",), f"It is {id}.") for id in ("five", "nine"))
+    index = build(tmp_path, [five, nine])
+    settings = Settings(kannel_secret="a-secret-that-is-long-enough")
+    with TestClient(create_app(index, settings), "http://127.0.0.1:8000") as client:
+
+        def send(text):
+            query = {"from": "1234567890", "text": text, "secret": settings.kannel_secret}
+            return client.get("/sms/kannel", params=query).text
+
+        send("What is the fee?")
+        build(tmp_path, [replace(five, id="nine"), replace(nine, id="five")])
+        index.info()
+        assert send("1") == "It is five."
 
 
 def test_the_commands(tmp_path, smsfaq):

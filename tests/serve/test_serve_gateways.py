@@ -93,11 +93,9 @@ def act_as_one(location):
         ("picked", "fee-card")
     ]
     assert sum(day.answered for day in log.days(2)) == sum(d.questions for d in log.days(2)) == 2
-    log.label(["wen opn", "mistake"], ["hours"])
-    log.unlabel(["Mistake!"])
     log.set_keep_days(0)
     log.expire()
-    assert log.days(2) == [] and [label.text for label in log.labels()] == ["wen opn"]
+    assert log.days(2) == []
 
 
 def test_two_services_on_a_folder_act_as_one(tmp_path):

@@ -20,7 +20,6 @@ def test_a_log_of_format_1_opens(stored):
         [message] = log.doubtful(9)
         assert (message.text, message.status, message.chosen) == ("fee ####", "picked", "card")
         assert log.conversation("sender").menu == message.id
-        assert [(label.text, label.matches) for label in log.labels()] == [("wen", ("hours",))]
 
 
 def test_a_later_format_is_refused(stored):

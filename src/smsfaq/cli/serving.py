@@ -113,20 +113,20 @@ def serve(
 
 def export(
     what: Annotated[
-        Exported, Argument(help="The console's labels, or the messages that are still rejected.")
+        Exported, Argument(help="The stored labels, or the messages that are still rejected.")
     ],
     location: IndexLocation = None,
 ) -> None:
-    """Print labels or gaps from the message log, as CSV that `train` reads."""
+    """Print the labels, or the gaps in the message log, as CSV that `train` reads."""
     from smsfaq.serve.export import gaps_csv, labels_csv
     from smsfaq.serve.log.book import MessageLog
     from smsfaq.serve.review import Review
 
     index = smsfaq.Index.open(location)
-    with closing(MessageLog.beside(index.current().store)) as log:
-        if what is Exported.labels:
-            table = labels_csv(log.labels())
-        else:
+    if what is Exported.labels:
+        table = labels_csv(index.labels())
+    else:
+        with closing(MessageLog.beside(index.current().store)) as log:
             table = gaps_csv(Review(index, log, _MOST_GAP_WORDINGS).groups())
     make_private(sys.stdout.fileno())
     # Without the mark, Excel would not take other scripts for UTF-8.

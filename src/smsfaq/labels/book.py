@@ -52,6 +52,8 @@ class LabelBook:
         settings = None if stored.settings else self.settings
         stale = stored.labels.keys() - self.labels.keys()
         self._label_store.write(changed, self._unseen(changed, self._contents), settings, stale)
+        if stored.unmasked:
+            self._label_store.purge()
         if self._in_log is not None:
             migration.drop_labels_from_log(self._store)
         self._is_settled = True

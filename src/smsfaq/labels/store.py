@@ -85,6 +85,11 @@ class LabelStore:
                 if removed:
                     storage.delete(_TABLE, removed)
 
+    def purge(self) -> None:
+        """Erase the database's own copies of replaced records."""
+        with self._opened() as storage:
+            storage.purge(_TABLE)
+
     @contextmanager
     def _opened(self) -> Iterator[Storage]:
         with closing(open_tables(self._store, LABELS)) as storage:

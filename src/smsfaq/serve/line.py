@@ -87,8 +87,13 @@ class Line:
         return self._ask(text)
 
     def _ask(self, text: str) -> Message:
-        outcome = self._index.ask(text)
-        message = Message.from_outcome(outcome, self._index.threshold)
+        snapshot, outcome = self._index.current(), self._index.ask(text)
+        if self._index.current() is not snapshot:  # the ids may be another version's
+            return self._ask(text)
+        message = Message.from_outcome(outcome, snapshot.reranker.threshold)
+        if outcome.decision == "clarify":
+            offered = outcome.matches[: outcome.offered]
+            message = replace(message, menu_keys=[snapshot.entries[m.id].key for m in offered])
         if outcome.decision == "answer" and not outcome.matches[0].answer.strip():
             message = replace(message, status="empty")
         return replace(message, reply=reply_to(outcome, self._settings).text)
@@ -100,8 +105,13 @@ class Line:
     def _pick(self, text: str, number: int, menu: Message) -> Message:
         if not 1 <= number <= menu.offered:
             return Message(text, "choice", reply=menu.reply)
-        chosen = menu.candidates[number - 1][0]
-        entry = self._index.entries.get(chosen)  # a rebuild may have removed it
+        snapshot, chosen = self._index.current(), menu.candidates[number - 1][0]
+        # A rebuild may have renumbered or removed it. An older smsfaq logged no keys.
+        if menu.menu_keys:
+            entry = snapshot.entries_by_key.get(menu.menu_keys[number - 1])
+        else:
+            entry = snapshot.entries.get(chosen)
+        chosen = entry.id if entry else chosen
         answer = entry.answer if entry else ""
         self._log.save([replace(menu, status="picked" if answer else "empty", chosen=chosen)])
         reply = answer_or_fallback(answer, self._settings).text

@@ -2,24 +2,21 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Self, cast
 
-from smsfaq.indexing.records import LabelledMessage
 from smsfaq.indexing.store import Store
 from smsfaq.serve.log.old_secrets import mask_stored
-from smsfaq.serve.log.records import DOUBTFUL, Conversation, Message, OptOutList, wording_key
+from smsfaq.serve.log.records import DOUBTFUL, Conversation, Message, OptOutList
 from smsfaq.tables.locations import open_tables
 from smsfaq.tables.storage import DAY, Record, Schema, Storage
-from smsfaq.text.masking import mask
 
 DEFAULT_KEEP_DAYS = 30
 _KEEP_DAYS = "keep_days"
 _UNANSWERED = ("clarify", "reject", "empty", "limited", "late")
-LOG = Schema("log", "message log", ("messages", "conversations", "optouts", "settings", "labels"))
-_LABEL = "label"
+LOG = Schema("log", "message log", ("messages", "conversations", "optouts", "settings"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +32,7 @@ class Day:
 
 
 class MessageLog:
-    """Messages, conversations and labels. Threads and processes can share one."""
+    """Messages, conversations and opt-outs. Threads and processes can share one."""
 
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
@@ -82,24 +79,6 @@ class MessageLog:
             record = Record(message.sender, max([message.at, *after.replied_at]), "", vars(after))
             if after == before or self._storage.swap("conversations", record, revision):
                 return
-
-    def label(self, texts: Iterable[str], matches: Sequence[str]) -> None:
-        """Say which entries answer these wordings; none if the FAQ should not answer them."""
-        now = time.time()
-        records = {
-            (key := wording_key(text)): Record(key, now, _LABEL, {"text": text, "matches": matches})
-            for text in map(mask, texts)
-        }
-        self._storage.put("labels", list(records.values()))
-
-    def unlabel(self, texts: Collection[str]) -> None:
-        """Take labels back."""
-        self._storage.delete("labels", {wording_key(mask(text)) for text in texts})
-
-    def labels(self) -> list[LabelledMessage]:
-        """Return every label, the oldest first. A label's id is its wording's key."""
-        records = sorted(self._storage.newest("labels", [_LABEL], None), key=lambda r: (r.at, r.id))
-        return [LabelledMessage(r.id, r.body["text"], tuple(r.body["matches"])) for r in records]
 
     def opted_out_with(self, sender: str) -> OptOutList | None:
         """Return whose list a sender is on, if they opted out."""

@@ -1,6 +1,5 @@
 """What the log holds. Field names are part of the stored format."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from typing import Literal, Self
 
 from smsfaq.outcome import Outcome
 from smsfaq.text.masking import mask
-from smsfaq.text.tokens import LONGEST_MESSAGE, tokenize
+from smsfaq.text.tokens import LONGEST_MESSAGE
 
 HOUR = 3600
 
@@ -53,6 +52,8 @@ class Message:
     decision: str = ""
     candidates: Sequence[tuple[str, float]] = ()
     offered: int = 0
+    menu_keys: Sequence[str] = ()
+    """The keys of a menu's entries, whose ids may change before the sender picks."""
     chosen: str = ""
     """The entry picked from a menu, on both the question and the number."""
     reply: str = ""
@@ -106,8 +107,3 @@ class Conversation:
             menu = message.id if message.offered > 1 else ""
         knows_of_limit = self.knows_of_limit and message.at in self.replied_at
         return type(self)([at for at in times if at > times[-1] - HOUR], menu, knows_of_limit)
-
-
-def wording_key(text: str) -> str:
-    """Return what messages share if they differ only in case and punctuation."""
-    return hashlib.sha256(" ".join(tokenize(text)).encode()).hexdigest()[:16]
