@@ -138,3 +138,11 @@ def test_a_purge_that_was_held_up_is_tried_again(tmp_path, monkeypatch):
         for _ in range(4):
             log.expire()
     assert results == []
+
+
+def test_an_old_log_in_a_read_only_folder_is_masked_as_it_is_read(tmp_path, monkeypatch):
+    index = small_index(tmp_path)
+    path = Path(shutil.copy(OLD_LOG, tmp_path / "smsfaq-log.sqlite"))
+    monkeypatch.setattr("smsfaq.tables.sqlite._is_read_only", lambda _: True)
+    assert texts(index)[-1] == "my pin is #### for form 1040"
+    assert path.read_bytes() == OLD_LOG.read_bytes()

@@ -22,6 +22,8 @@ _MAPPINGS = {
 class ClusterStorage:
     """Writes go through aliases, so a deleted table is a fault, not a new, unmapped index."""
 
+    is_read_only = False
+
     def __init__(self, connection: Connection, schema: Schema) -> None:
         self._connection = connection
         self._schema = schema

@@ -37,10 +37,10 @@ class SqliteStorage:
         self._path = path
         self._schema = schema
         self._lock = threading.Lock()
-        is_read_only = _is_read_only(path)
+        self.is_read_only = _is_read_only(path)
         with (
             _faults(path, schema),
-            nullcontext() if is_read_only else FileLock(path.with_suffix(".lock")),
+            nullcontext() if self.is_read_only else FileLock(path.with_suffix(".lock")),
         ):
             if not path.exists():
                 path.touch(0o600)
@@ -48,7 +48,7 @@ class SqliteStorage:
             [[stored]] = self._shared.execute("PRAGMA user_version")
             schema.require_known_format(stored, path)
             is_behind = stored < schema.format or not _has_tables(self._shared, schema)
-            if is_behind and schema.format and not is_read_only:
+            if is_behind and schema.format and not self.is_read_only:
                 tables = "".join(map(_SCHEMA.format, schema.tables))
                 self._shared.executescript(
                     "PRAGMA journal_mode = WAL;"
@@ -76,6 +76,8 @@ class SqliteStorage:
 
     def get(self, table: Table, id: str) -> tuple[Record, int] | None:
         """Return a record and its revision."""
+        if self.is_read_only and not self._run(f"PRAGMA table_info({table})", [])[0]:
+            return None
         rows, _ = self._run(f"SELECT * FROM {table} WHERE id = ?", [id])
         return (_record(rows[0]), rows[0][4]) if rows else None
 

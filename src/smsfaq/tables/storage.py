@@ -45,6 +45,9 @@ class Record:
 class Storage(Protocol):
     """A write has outlived the process once it returns. Every fault is a `StoreError`."""
 
+    is_read_only: bool
+    """Known in advance for a folder. There, `get` finds nothing in a table not yet made."""
+
     def put(self, table: Table, records: Sequence[Record]) -> None:
         """Add records, replacing any with the same ids."""
 

@@ -36,6 +36,8 @@ class MessageLog:
 
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
+        if storage.is_read_only:  # its messages are still masked as they are read
+            return
         # An older log did not store its setting, so no default may be assumed for it.
         if self.keep_days() is None and not storage.count("messages", 0):
             storage.swap("settings", _keep_days_record(DEFAULT_KEEP_DAYS), None)
