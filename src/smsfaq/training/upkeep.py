@@ -23,7 +23,7 @@ def trained(
     """Return the contents with what these labels teach; with none usable, the shipped model."""
     contents = replace(contents, training=None)
     if all(label.matches and contents.keys.keys().isdisjoint(label.matches) for label in labels):
-        threshold = shipped_reranker(has_encoder=contents.encoder != NO_ENCODER).threshold
+        threshold = _shipped_threshold(contents)
         return contents, TrainingReport(0, 0, "kept", False, threshold, None, None, None)
 
     from smsfaq.training.selection import train  # LightGBM and scikit-learn take seconds to import
@@ -81,11 +81,17 @@ def plainly_answered(texts: list[str], contents: Contents) -> dict[str, str]:
 
 
 def _answers(texts: list[str], contents: Contents) -> dict[str, tuple[str, float]]:
+    """Return the sure answers, whose score is nearer to 1 than to the threshold."""
+    sure = (1 + _shipped_threshold(contents)) / 2
     return {
         outcome.text: (contents.keys[outcome.matches[0].id], outcome.matches[0].score)
         for outcome in _ask_untrained(texts, contents)
-        if outcome.decision == "answer"
+        if outcome.decision == "answer" and outcome.matches[0].score >= sure
     }
+
+
+def _shipped_threshold(contents: Contents) -> float:
+    return shipped_reranker(has_encoder=contents.encoder != NO_ENCODER).threshold
 
 
 def _scores(texts: list[str], contents: Contents) -> dict[str, dict[str, float]]:
