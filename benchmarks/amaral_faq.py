@@ -6,12 +6,12 @@ import numpy as np
 
 from smsfaq.indexing.bm25 import best_rows, bm25_weights
 from smsfaq.indexing.fields import Texts
-from smsfaq.indexing.ragged import Floats
-from smsfaq.indexing.records import Entry, LabelledMessage
 from smsfaq.pairs.extractor import Extractor
 from smsfaq.pairs.feature_sets import AMARAL
 from smsfaq.pairs.learners import fit_learner
 from smsfaq.pairs.resources import Resources
+from smsfaq.ragged import Floats
+from smsfaq.records import Entry, LabelledMessage
 from smsfaq.text.language import load_language
 from smsfaq.text.tokens import tokenize
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from benchmarks.cluster_nodes import copy_to_cluster, nodes, scratch_store
 from smsfaq import Entry, Index
-from smsfaq.indexing.cluster.client import Connection
-from smsfaq.indexing.cluster.settings import Settings
-from smsfaq.indexing.readers import read_faq
+from smsfaq.indexing.stores.cluster.client import Connection
+from smsfaq.indexing.stores.cluster.settings import ClusterSettings
+from smsfaq.readers import read_faq
 
 _EXAMPLE = Path(__file__).parents[1] / "examples" / "faq.csv"
 _REBUILDS = 20
@@ -49,7 +49,7 @@ def node_loss(embedded: Index, texts: Sequence[str]) -> None:
         copy_to_cluster(embedded, cluster.url, shards=3, replicas=1) as index,
         ThreadPoolExecutor(1) as pool,
     ):
-        connection = Connection(Settings.read(index.info().location))
+        connection = Connection(ClusterSettings.read(index.info().location))
         connection.call("cluster.health", slow=True, wait_for_status="green")
         state = connection.call("cluster.state", metric="cluster_manager_node,nodes")
         master = int(state["nodes"][state["cluster_manager_node"]]["name"])

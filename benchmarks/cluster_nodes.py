@@ -11,9 +11,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 from smsfaq import Index
-from smsfaq.indexing.cluster.alias import Alias
-from smsfaq.indexing.cluster.settings import Settings
-from smsfaq.indexing.cluster.store import ClusterStore
+from smsfaq.indexing.stores.cluster.alias import Alias
+from smsfaq.indexing.stores.cluster.settings import ClusterSettings
+from smsfaq.indexing.stores.cluster.store import ClusterStore
 from smsfaq.snapshot import Snapshot
 
 _SCRIPT = Path(__file__).parents[1] / ".ci" / "opensearch"
@@ -63,7 +63,7 @@ def nodes(count: int) -> Iterator[Nodes]:
 def scratch_store(url: str, shards: int = 1, replicas: int = 0) -> Iterator[ClusterStore]:
     """Give a store under a new name, and delete its indexes afterwards."""
     with patch.dict(os.environ, SMSFAQ_ES_SHARDS=str(shards), SMSFAQ_ES_REPLICAS=str(replicas)):
-        store = ClusterStore(Settings.read(f"{url}/smsfaq-benchmark-{secrets.token_hex(4)}"))
+        store = ClusterStore(ClusterSettings.read(f"{url}/smsfaq-benchmark-{secrets.token_hex(4)}"))
     try:
         yield store
     finally:

@@ -14,11 +14,11 @@ from sklearn.preprocessing import scale
 
 from smsfaq import Index, LabelledMessage, Outcome
 from smsfaq.eval.metrics import Evaluation, evaluate
-from smsfaq.indexing.readers import read_faq, read_messages
 from smsfaq.pairs.extractor import Extractor
 from smsfaq.pairs.feature_sets import AMARAL
 from smsfaq.pairs.resources import Resources
 from smsfaq.pairs.selection import cross_validated, forward
+from smsfaq.readers import read_faq, read_messages
 from smsfaq.reranker.model import shipped_reranker
 from smsfaq.text.normalizer import Reading
 

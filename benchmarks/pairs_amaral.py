@@ -5,8 +5,8 @@ import time
 from benchmarks.pairs_corpus import Corpus, cell
 from benchmarks.table import header, row
 from smsfaq.pairs.feature_sets import AMARAL
+from smsfaq.pairs.rotation_forest import RotationForest
 from smsfaq.pairs.selection import backward, cross_validated, forward
-from smsfaq.reranker.rotation_forest import RotationForest
 
 _LEARNERS = {
     "adaboost": "0.704 / 0.767",

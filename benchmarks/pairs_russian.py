@@ -5,11 +5,11 @@ from itertools import product
 from benchmarks.pairs_corpus import Corpus, cell
 from benchmarks.table import header, row
 from smsfaq.pairs.feature_sets import LOUKACHEVITCH, PARTS, RETRIEVAL, STRINGS
+from smsfaq.pairs.features.thesaurus import WORD_MEASURES
+from smsfaq.pairs.features.wordnet import RELATIONS
 from smsfaq.pairs.learners import new_learner
 from smsfaq.pairs.measures import PATH_LIMITS
 from smsfaq.pairs.selection import cross_validated
-from smsfaq.reranker.features.thesaurus import WORD_MEASURES
-from smsfaq.reranker.features.wordnet import RELATIONS
 
 # F1 at the best path limit, that limit, and F1 with no limit; for two classes and for three.
 _ONE_FEATURE = [

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from smsfaq import Entry, LabelledMessage, Match, Outcome
 from smsfaq.eval.metrics import Evaluation, evaluate
-from smsfaq.indexing.ragged import Floats, Spans
+from smsfaq.ragged import Floats, Spans
 from smsfaq.text.tokens import join_words, tokenize
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"

@@ -17,10 +17,10 @@ import psutil
 
 from benchmarks.serve_load import call, request, send_all, serving
 from smsfaq import Index
-from smsfaq.indexing.readers import read_messages
+from smsfaq.indexing.stores.tables.sqlite import SqliteStorage
 from smsfaq.labels.records import wording_key
-from smsfaq.serve.log.book import LOG
-from smsfaq.tables.sqlite import SqliteStorage
+from smsfaq.line.log.message_log import LOG
+from smsfaq.readers import read_messages
 from smsfaq.text.masking import mask
 
 _ROUNDS = 10

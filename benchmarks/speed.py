@@ -11,8 +11,8 @@ import numpy as np
 
 from smsfaq import Index
 from smsfaq.cores import CORES
-from smsfaq.indexing.encoders import DEFAULT_ENCODER, load_encoder
-from smsfaq.indexing.readers import read_faq, read_messages
+from smsfaq.encoders import DEFAULT_ENCODER, load_encoder
+from smsfaq.readers import read_faq, read_messages
 
 from .table import header, row
 

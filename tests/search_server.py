@@ -191,7 +191,7 @@ def cluster_location(server, index_name):
 @pytest.fixture
 def meddler(server, index_name, monkeypatch):
     """A `Meddler` whose `location` has no index yet. Two retries are made, without pauses."""
-    monkeypatch.setattr("smsfaq.indexing.cluster.client.PAUSES", (0, 0))
+    monkeypatch.setattr("smsfaq.indexing.stores.cluster.client.PAUSES", (0, 0))
     with Proxy(meddler := Meddler(server)) as proxy:
         meddler.location = server.location(index_name, through=proxy.url)
         yield meddler

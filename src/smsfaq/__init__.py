@@ -7,11 +7,10 @@ from smsfaq.errors import InputError, SmsFaqError, StoreError
 
 if TYPE_CHECKING:
     from smsfaq.index import Index
-    from smsfaq.indexing.readers import ReadOptions
-    from smsfaq.indexing.records import Entry, LabelledMessage
     from smsfaq.labels.records import Label
-    from smsfaq.outcome import Match, Outcome
     from smsfaq.pairs import PairModel
+    from smsfaq.readers import ReadOptions
+    from smsfaq.records import Entry, LabelledMessage, Match, Outcome
     from smsfaq.text.normalizer import normalize
 
 __all__ = [
@@ -31,14 +30,14 @@ __all__ = [
 
 # Loaded on first use, so that `smsfaq --help` does not wait for numpy and the encoder.
 _HOMES = {
-    "Entry": "indexing.records",
+    "Entry": "records",
     "Index": "index",
     "Label": "labels.records",
-    "LabelledMessage": "indexing.records",
-    "Match": "outcome",
-    "Outcome": "outcome",
+    "LabelledMessage": "records",
+    "Match": "records",
+    "Outcome": "records",
     "PairModel": "pairs",
-    "ReadOptions": "indexing.readers",
+    "ReadOptions": "readers",
     "normalize": "text.normalizer",
 }
 

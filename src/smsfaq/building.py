@@ -10,11 +10,11 @@ from smsfaq.indexing.build import next_contents
 from smsfaq.indexing.checks import Changes, Findings, check_faq, compare, require_usable
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.identity import merged_keys, with_keys
-from smsfaq.indexing.readers import ReadOptions, read_faq, read_terms
-from smsfaq.indexing.records import Entry
-from smsfaq.indexing.store import DamagedIndexError, Store
-from smsfaq.labels.book import LabelBook
+from smsfaq.indexing.stores.store import DamagedIndexError, Store
+from smsfaq.labels.label_set import LabelSet
 from smsfaq.labels.learning import follow_edit, follow_merges, trained_again
+from smsfaq.readers import ReadOptions, read_faq, read_terms
+from smsfaq.records import Entry
 from smsfaq.snapshot import Snapshot
 
 Location = str | os.PathLike[str]
@@ -46,22 +46,22 @@ def build(
     entries = _entries(faq, options)
     require_usable(entries)
     replacing, previous, is_whole = _previous_version(store)
-    book = LabelBook(store, replacing, previous)
-    if book.labels:
-        book.settle()  # the version that is about to go may hold the only copy
-    entries = with_keys(entries, previous.entries, book.gone_entries())
+    label_set = LabelSet(store, replacing, previous)
+    if label_set.labels:
+        label_set.settle()  # the version that is about to go may hold the only copy
+    entries = with_keys(entries, previous.entries, label_set.gone_entries())
     settings = previous if previous.language else None
     contents = next_contents(settings, entries, language, encoder, _terms(terms, options))
     contents = replace(contents, is_stored_unmasked=previous.is_stored_unmasked)
     merged = merged_keys(previous.entries, entries)
-    contents = follow_edit(book, previous, contents, merged)
+    contents = follow_edit(label_set, previous, contents, merged)
     if not is_whole or (contents.training and not contents.is_analysed_like(previous)):
-        contents = trained_again(book, contents, merged)
+        contents = trained_again(label_set, contents, merged)
     snapshot = Snapshot.publish(store, contents, replacing)
-    follow_merges(book, merged)
-    book.note_entries(contents)
+    follow_merges(label_set, merged)
+    label_set.note_entries(contents)
     changes = compare(previous.entries, entries)
-    return snapshot, BuildReport(changes, contents.vectors.encoded, check_faq(snapshot.catalog))
+    return snapshot, BuildReport(changes, contents.vectors.encoded, check_faq(snapshot.corpus))
 
 
 def _entries(faq: Faq, options: ReadOptions) -> list[Entry]:

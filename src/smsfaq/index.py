@@ -13,19 +13,18 @@ from smsfaq.building import BuildReport, Faq, Location, Terms, build
 from smsfaq.cores import in_batches, taking_turn
 from smsfaq.errors import InputError, StoreError
 from smsfaq.eval.metrics import Evaluation, evaluate
-from smsfaq.indexing.locations import open_store
-from smsfaq.indexing.readers import MessageFile, ReadOptions
-from smsfaq.indexing.readers.options import DEFAULT_OPTIONS
-from smsfaq.indexing.records import Entry, LabelledMessage
-from smsfaq.indexing.store import VersionChangedError
+from smsfaq.indexing.stores.locations import open_store
+from smsfaq.indexing.stores.store import VersionChangedError
 from smsfaq.labels import learning
 from smsfaq.labels.records import Label, Origin
-from smsfaq.outcome import Outcome
 from smsfaq.progress import track
+from smsfaq.readers import MessageFile, ReadOptions
+from smsfaq.readers.options import DEFAULT_OPTIONS
+from smsfaq.records import Entry, LabelledMessage, Outcome
 from smsfaq.snapshot import IndexInfo, Snapshot
 from smsfaq.text.tokens import require_short
-from smsfaq.training.labels import warn_if_trained_on, warn_of_unknown_ids
 from smsfaq.training.report import TrainingReport
+from smsfaq.training.warnings import warn_if_trained_on, warn_of_unknown_ids
 
 Labels = Location | Iterable[LabelledMessage]
 
@@ -100,7 +99,7 @@ class Index:
 
     def labels(self) -> list[Label]:
         """Return the stored labels, the oldest first."""
-        return learning.book_of(self._look(wait=True)).listed()
+        return learning.label_set_of(self._look(wait=True)).listed()
 
     def set_labels(
         self,
@@ -113,11 +112,13 @@ class Index:
 
         A label's id may stand for its message.
         """
-        learning.book_of(self._look(wait=True)).set(_listed(messages), _listed(matches), origin)
+        learning.label_set_of(self._look(wait=True)).set(
+            _listed(messages), _listed(matches), origin
+        )
 
     def remove_labels(self, messages: str | Iterable[str]) -> int:
         """Take labels back by message or by id, and count them. `train` then forgets them."""
-        return learning.book_of(self._look(wait=True)).remove(_listed(messages))
+        return learning.label_set_of(self._look(wait=True)).remove(_listed(messages))
 
     def evaluate(self, labels: Labels, *, options: ReadOptions = DEFAULT_OPTIONS) -> Evaluation:
         """Measure the index on labelled messages."""

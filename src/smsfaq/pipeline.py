@@ -5,14 +5,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Self
 
-from smsfaq.errors import InputError
-from smsfaq.explanation import explain
-from smsfaq.indexing.bm25 import Bm25
-from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.encoders import Encoder
-from smsfaq.indexing.store import Searcher
-from smsfaq.outcome import Decision, Match, Outcome
-from smsfaq.reranker.decision import (
+from smsfaq.decision.explanation import explain
+from smsfaq.decision.verdict import (
     Ranking,
     Verdict,
     decide,
@@ -20,7 +14,13 @@ from smsfaq.reranker.decision import (
     open_questions,
     rank,
 )
-from smsfaq.reranker.gathering import gather_evidence
+from smsfaq.encoders import Encoder
+from smsfaq.errors import InputError
+from smsfaq.indexing.bm25 import Bm25
+from smsfaq.indexing.corpus import Corpus
+from smsfaq.indexing.stores.store import Searcher
+from smsfaq.records import Decision, Match, Outcome
+from smsfaq.reranker.extraction import extract_features
 from smsfaq.reranker.model import Reranker, shipped_reranker
 from smsfaq.retrieval.candidates import Candidates, retrieve
 from smsfaq.text.normalizer import Reading
@@ -33,15 +33,15 @@ _MATCHES = 5
 class Pipeline:
     """One version of an index, ready to answer. Safe to share between threads."""
 
-    catalog: Catalog
+    corpus: Corpus
     searcher: Searcher
     encoder: Encoder | None
     reranker: Reranker
 
     @classmethod
-    def untrained(cls, catalog: Catalog, encoder: Encoder | None) -> Self:
+    def untrained(cls, corpus: Corpus, encoder: Encoder | None) -> Self:
         """Search in this process, and rerank with the shipped model."""
-        return cls(catalog, Bm25(catalog), encoder, shipped_reranker(has_encoder=bool(encoder)))
+        return cls(corpus, Bm25(corpus), encoder, shipped_reranker(has_encoder=bool(encoder)))
 
     def answer(
         self, texts: Sequence[str], domain: str | None = None, *, explained: bool = False
@@ -57,36 +57,36 @@ class Pipeline:
 
     def normalize(self, text: str) -> Reading:
         """Read a message. One that is too long has no words, and a stored question is unchanged."""
-        tokens = self.catalog.tokens_of(text) if len(text) <= LONGEST_MESSAGE else []
-        if tuple(tokens) in self.catalog.entries_by_tokens:
+        tokens = self.corpus.tokens_of(text) if len(text) <= LONGEST_MESSAGE else []
+        if tuple(tokens) in self.corpus.entries_by_tokens:
             return Reading.literal(tokens)
-        return self.catalog.normalizer.read(tokens)
+        return self.corpus.normalizer.read(tokens)
 
     def retrieve(self, readings: Sequence[Reading], domain: str | None = None) -> list[Candidates]:
         """Find each reading's candidates."""
-        return retrieve(readings, self.catalog, self.searcher, self.encoder, domain)
+        return retrieve(readings, self.corpus, self.searcher, self.encoder, domain)
 
     def rerank(self, found: Sequence[Candidates]) -> list[Ranking]:
         """Order each message's candidates by the probability that they answer it."""
-        gathered = [gather_evidence(candidates, self.catalog) for candidates in found]
-        return [rank(one, self.reranker.scores(one), self.catalog) for one in gathered]
+        gathered = [extract_features(candidates, self.corpus) for candidates in found]
+        return [rank(one, self.reranker.scores(one), self.corpus) for one in gathered]
 
     def decide(self, rankings: Sequence[Ranking], domain: str | None = None) -> list[Verdict]:
         """Answer, clarify or reject; a message with several questions is ranked again by parts."""
-        reranker, catalog = self.reranker, self.catalog
-        wholes = [decide(ranking, reranker, catalog) for ranking in rankings]
-        split = [open_questions(whole, catalog) for whole in wholes]
+        reranker, corpus = self.reranker, self.corpus
+        wholes = [decide(ranking, reranker, corpus) for ranking in rankings]
+        split = [open_questions(whole, corpus) for whole in wholes]
         by_part = iter(self.rerank(self.retrieve(list(chain(*split)), domain)))
         return [
-            decide_between_parts(whole, list(islice(by_part, len(parts))), reranker, catalog)
+            decide_between_parts(whole, list(islice(by_part, len(parts))), reranker, corpus)
             for whole, parts in zip(wholes, split, strict=True)
         ]
 
     def _outcome(self, text: str, verdict: Verdict, explained: bool) -> Outcome:
         best, matches = verdict.ranking[:_MATCHES], []
         for ranked in best:
-            entry = self.catalog.entries[ranked.entry]
-            wording = self.catalog.wordings[ranked.wording]
+            entry = self.corpus.entries[ranked.entry]
+            wording = self.corpus.wordings[ranked.wording]
             matches.append(Match(entry.id, wording, entry.answer, ranked.score, entry.domain))
         decisions: list[Decision] = ["reject", "answer", "clarify"]
         return Outcome(
@@ -95,7 +95,7 @@ class Pipeline:
             decisions[min(verdict.offered, 2)],
             tuple(matches),
             verdict.offered,
-            explanation=explain(verdict, best, self.reranker.threshold, self.catalog)
+            explanation=explain(verdict, best, self.reranker.threshold, self.corpus)
             if explained
             else None,
         )

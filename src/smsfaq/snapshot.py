@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from smsfaq.encoders import NO_ENCODER, load_encoder
 from smsfaq.errors import InputError, StoreError
-from smsfaq.indexing.catalog import Catalog
 from smsfaq.indexing.contents import FORMAT, Contents
-from smsfaq.indexing.encoders import NO_ENCODER, load_encoder
-from smsfaq.indexing.records import Entry
-from smsfaq.indexing.store import Store
+from smsfaq.indexing.corpus import Corpus
+from smsfaq.indexing.stores.store import Store
 from smsfaq.pipeline import Pipeline
+from smsfaq.records import Entry
 from smsfaq.reranker.model import Reranker, shipped_reranker
 
 
@@ -39,7 +39,7 @@ class Snapshot:
     store: Store
     version: str
     contents: Contents
-    catalog: Catalog
+    corpus: Corpus
 
     @classmethod
     def load(cls, store: Store) -> Self:
@@ -50,17 +50,17 @@ class Snapshot:
                 "or name the right place with --index."
             )
         contents = Contents.from_files(version.files, store.location)
-        return cls(store, version.name, contents, contents.catalog())
+        return cls(store, version.name, contents, contents.corpus())
 
     @classmethod
     def publish(cls, store: Store, contents: Contents, replacing: str | None) -> Self:
         """Store a new version."""
-        catalog = contents.catalog()
-        version = store.publish(contents.to_files(catalog), catalog, replacing)
+        corpus = contents.corpus()
+        version = store.publish(contents.to_files(corpus), corpus, replacing)
         if contents.is_stored_unmasked and replacing:
             store.discard(replacing)
         stored = replace(contents, stored_format=FORMAT, is_stored_unmasked=False)
-        return cls(store, version, stored, catalog)
+        return cls(store, version, stored, corpus)
 
     @cached_property
     def reranker(self) -> Reranker:
@@ -78,8 +78,8 @@ class Snapshot:
                 f"The encoder '{self.contents.encoder}' has changed since the index at "
                 f"{self.store.location} was built. Run `smsfaq index` again."
             )
-        searcher = self.store.searcher(self.version, self.catalog)
-        return Pipeline(self.catalog, searcher, encoder, self.reranker)
+        searcher = self.store.searcher(self.version, self.corpus)
+        return Pipeline(self.corpus, searcher, encoder, self.reranker)
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:

@@ -17,12 +17,12 @@ from label_support import (
 
 from smsfaq import Entry, Index, InputError, LabelledMessage
 from smsfaq.indexing.contents import Training
+from smsfaq.line.log.message_log import MessageLog
+from smsfaq.line.log.records import Message
+from smsfaq.line.settings import Settings
 from smsfaq.serve.app import create_app
-from smsfaq.serve.export import gaps_csv, labels_csv
-from smsfaq.serve.log.book import MessageLog
-from smsfaq.serve.log.records import Message
-from smsfaq.serve.review import Review
-from smsfaq.serve.settings import Settings
+from smsfaq.serve.console.export import gaps_csv, labels_csv
+from smsfaq.serve.console.review import Review
 from smsfaq.snapshot import Snapshot
 
 ATE = "machine ate it"
@@ -122,9 +122,9 @@ def test_labels_follow_their_entry(tmp_path, edited, expected):
 
 
 def test_one_of_two_entries_with_one_question_does_not_inherit_from_the_other(tmp_path):
-    twins = [Entry(id, ("What is the fee?",), f"It is {id}.") for id in ("five", "nine")]
-    build(tmp_path, twins).set_labels(ATE, "five")
-    assert build(tmp_path, twins[1:]).labels()[0].state == "entry gone"
+    duplicates = [Entry(id, ("What is the fee?",), f"It is {id}.") for id in ("five", "nine")]
+    build(tmp_path, duplicates).set_labels(ATE, "five")
+    assert build(tmp_path, duplicates[1:]).labels()[0].state == "entry gone"
 
 
 def test_an_entry_with_no_id_keeps_its_generated_one(tmp_path):

@@ -12,9 +12,9 @@ from smsfaq.pairs.freezing import freeze
 from smsfaq.pairs.labels import evaluation
 from smsfaq.pairs.learners import LEARNERS, fit_learner, new_learner
 from smsfaq.pairs.predictors import mean_probabilities
+from smsfaq.pairs.rotation_forest import RotationForest
 from smsfaq.pairs.selection import backward, cross_validated, forward
 from smsfaq.pairs.svm import _pair_weights
-from smsfaq.reranker.rotation_forest import RotationForest
 
 
 def data(classes, size=240):

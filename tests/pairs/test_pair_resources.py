@@ -12,9 +12,9 @@ from smsfaq.errors import InputError
 from smsfaq.pairs import PairOptions
 from smsfaq.pairs.extractor import Extractor
 from smsfaq.pairs.feature_sets import AMARAL, LOUKACHEVITCH, PARTS
+from smsfaq.pairs.features import clusters, thesaurus
+from smsfaq.pairs.features.wordnet import read_senses
 from smsfaq.pairs.resources import Resources
-from smsfaq.reranker.features import clusters, thesaurus
-from smsfaq.reranker.features.wordnet import read_senses
 
 RUSSIAN = """# Made for this test
 02084071-n\trus:lemma\tсобака

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers import ReadOptions, read_faq, read_messages, read_terms
+from smsfaq.readers import ReadOptions, read_faq, read_messages, read_terms
 
 QUESTION = {"@type": "Question", "name": "Open?", "acceptedAnswer": {"text": "<p>007</p>"}}
 PAGE = json.dumps({"@graph": [{"@type": "FAQPage", "name": "Help", "mainEntity": [QUESTION]}]})

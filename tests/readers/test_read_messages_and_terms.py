@@ -5,8 +5,8 @@ import tracemalloc
 import pytest
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers import MessageFile, ReadOptions, read_messages, read_terms
-from smsfaq.indexing.records import LabelledMessage
+from smsfaq.readers import MessageFile, ReadOptions, read_messages, read_terms
+from smsfaq.records import LabelledMessage
 
 FIRE = """<QUERIES>
 <SMS><SMS_QUERY_ID>1</SMS_QUERY_ID><SMS_TEXT>\ufeffwat&amp;#39;s t&amp;notes</SMS_TEXT>

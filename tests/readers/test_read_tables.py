@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers import ReadOptions, limits, read_faq, read_text
+from smsfaq.readers import ReadOptions, limits, read_faq, read_text
 
 PAIRS = [("When do you open?", "8 to 5"), ("How much is it?", "£5")]
 BODY = "When do you open?,8 to 5\nHow much is it?,£5\n"

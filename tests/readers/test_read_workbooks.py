@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers import ReadOptions, read_faq, workbook
+from smsfaq.readers import ReadOptions, read_faq, workbook
 
 
 @pytest.fixture

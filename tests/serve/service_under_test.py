@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from fastapi.testclient import TestClient
 
 from smsfaq import Entry, Index
+from smsfaq.line.settings import Settings
 from smsfaq.serve.app import create_app
-from smsfaq.serve.settings import Settings
 
 OPEN, UNRELATED, AMBIGUOUS = "When are you open?", "best pizza recipe", "What is the fee?"
 HOURS = "We're open 8-5 <weekdays> & more."

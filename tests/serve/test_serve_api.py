@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from service_under_test import FAQ, OPEN, UNRELATED, service, small_index
 
 from smsfaq import Entry, Index
-from smsfaq.indexing.readers import read_messages
+from smsfaq.readers import read_messages
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from service_under_test import AMBIGUOUS, FAQ, HOURS, LONG, OPEN, UNRELATED, ser
 from twilio.request_validator import RequestValidator
 
 from smsfaq import Index, StoreError
-from smsfaq.serve.log.book import MessageLog
-from smsfaq.serve.replies import reply_warnings
-from smsfaq.serve.segments import Sms, as_sms
-from smsfaq.serve.settings import Settings
+from smsfaq.line.log.message_log import MessageLog
+from smsfaq.line.replies import reply_warnings
+from smsfaq.line.segments import Sms, as_sms
+from smsfaq.line.settings import Settings
 
 GATEWAYS = {"twilio_token": "token", "kannel_secret": "s", "public_url": "https://sms.example"}
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from smsfaq import StoreError
-from smsfaq.serve.log.book import LOG, MessageLog
-from smsfaq.tables.sqlite import SqliteStorage
+from smsfaq.indexing.stores.tables.sqlite import SqliteStorage
+from smsfaq.line.log.message_log import LOG, MessageLog
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from service_under_test import service, small_index
 
-from smsfaq.serve.log.book import LOG, MessageLog
-from smsfaq.serve.log.records import Message
-from smsfaq.tables.locations import open_tables
-from smsfaq.tables.sqlite import SqliteStorage
-from smsfaq.tables.storage import DAY, Record
+from smsfaq.indexing.stores.tables.locations import open_tables
+from smsfaq.indexing.stores.tables.sqlite import SqliteStorage
+from smsfaq.indexing.stores.tables.storage import DAY, Record
+from smsfaq.line.log.message_log import LOG, MessageLog
+from smsfaq.line.log.records import Message
 
 OLD_LOG = Path(__file__).with_name("log-with-secrets.sqlite")  # written by the first release
 SECRETS = ("is 4821", "Summer24", "otp 739201", "pin 9930")
@@ -62,7 +62,7 @@ def test_an_old_log_on_a_cluster_is_masked(cluster_location, tmp_path):
 
 
 def test_what_an_older_process_adds_later_is_masked_too(tmp_path, monkeypatch):
-    monkeypatch.setattr("smsfaq.tables.sqlite._ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("smsfaq.indexing.stores.tables.sqlite._ROWS_AT_ONCE", 2)
     index = small_index(tmp_path)
     with log_of(index) as log, closing(open_tables(index.current().store, LOG)) as storage:
         now = time.time()
@@ -143,6 +143,6 @@ def test_a_purge_that_was_held_up_is_tried_again(tmp_path, monkeypatch):
 def test_an_old_log_in_a_read_only_folder_is_masked_as_it_is_read(tmp_path, monkeypatch):
     index = small_index(tmp_path)
     path = Path(shutil.copy(OLD_LOG, tmp_path / "smsfaq-log.sqlite"))
-    monkeypatch.setattr("smsfaq.tables.sqlite._is_read_only", lambda _: True)
+    monkeypatch.setattr("smsfaq.indexing.stores.tables.sqlite._is_read_only", lambda _: True)
     assert texts(index)[-1] == "my pin is #### for form 1040"
     assert path.read_bytes() == OLD_LOG.read_bytes()

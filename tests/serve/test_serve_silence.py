@@ -9,9 +9,9 @@ from service_under_test import FAQ, HOURS, OPEN, service, small_index
 from twilio.request_validator import RequestValidator
 
 from smsfaq import Entry, Index
-from smsfaq.serve.log.book import MessageLog
-from smsfaq.serve.log.records import Conversation, Message
-from smsfaq.serve.settings import Settings
+from smsfaq.line.log.message_log import MessageLog
+from smsfaq.line.log.records import Conversation, Message
+from smsfaq.line.settings import Settings
 
 URL, PHONE = "https://sms.example", "+15550100123"
 GATEWAYS = {"twilio_token": "t", "kannel_secret": "s", "public_url": URL, "api_key": "key"}
@@ -139,7 +139,7 @@ def test_a_cluster_that_hangs_does_not_hold_up_the_apology(meddler, monkeypatch)
 
     with service(small_index(meddler.location), **GATEWAYS) as client:
         with monkeypatch.context() as patch:
-            patch.setattr("smsfaq.serve.line.SECONDS_TO_REPLY", 0.2)
+            patch.setattr("smsfaq.line.conversation.SECONDS_TO_REPLY", 0.2)
             meddler.on("/", hang)
             replies = [twilio(client, OPEN), twilio(client, "HELP"), kannel(client, "HELP")]
             recovered.set()

@@ -20,7 +20,7 @@ def test_listed_words_are_written_as_the_tokeniser_gives_them(code):
 
 
 @pytest.mark.parametrize(
-    ("code", "text", "essence"),
+    ("code", "text", "kept_places"),
     [
         ("en", "good morning sir what is the fee", "what is fee"),
         ("en", "good morning sir", "good morning sir"),
@@ -32,15 +32,15 @@ def test_listed_words_are_written_as_the_tokeniser_gives_them(code):
         ("sw", "habari ofisi iko wapi", "habari ofisi iko wapi"),
     ],
 )
-def test_padding_is_left_out_unless_it_is_all_there_is(code, text, essence):
+def test_padding_is_left_out_unless_it_is_all_there_is(code, text, kept_places):
     words = text.split()
-    kept = Padding(load_language(code)).essence(words)
-    assert [words[place] for place in kept] == essence.split()
+    kept = Padding(load_language(code)).kept_places(words)
+    assert [words[place] for place in kept] == kept_places.split()
 
 
 def test_a_greeting_that_the_faq_uses_is_compared():
     padding = Padding(load_language("en"), ["what is the good night pack".split()])
-    assert list(padding.essence("hi good night pack".split())) == [1, 2, 3]
+    assert list(padding.kept_places("hi good night pack".split())) == [1, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import smsfaq
 from smsfaq.cli.options import AsJson, IndexLocation
 from smsfaq.cli.output import say, say_json
 from smsfaq.errors import InputError
-from smsfaq.outcome import Explanation, Outcome
+from smsfaq.records import Explanation, Outcome
 
 Text = Annotated[
     str | None, Argument(help="Without it: one message a line from standard input, or a prompt.")

@@ -79,7 +79,7 @@ def evaluate(
 ) -> None:
     """Measure an index, or any system's run file, on labelled messages."""
     from smsfaq.eval import files, metrics, runs
-    from smsfaq.indexing.readers import MessageFile
+    from smsfaq.readers import MessageFile
 
     _require_apart([queries_file, score_run, run, report])
     files.require_replaceable(run, "run file")

@@ -12,7 +12,7 @@ import smsfaq
 from smsfaq.cli.options import IndexLocation
 from smsfaq.cli.output import say
 from smsfaq.eval.files import make_private
-from smsfaq.serve.settings import API_KEY_VARIABLE, KANNEL_VARIABLE, TWILIO_VARIABLE, Settings
+from smsfaq.line.settings import API_KEY_VARIABLE, KANNEL_VARIABLE, TWILIO_VARIABLE, Settings
 
 _MOST_GAP_WORDINGS = 5000
 
@@ -81,7 +81,7 @@ def serve(
     SMSFAQ_TWILIO_TOKEN and SMSFAQ_KANNEL_SECRET each turn on a gateway.
     """
     if check:
-        from smsfaq.serve.replies import reply_warnings
+        from smsfaq.line.replies import reply_warnings
 
         warnings = reply_warnings(smsfaq.Index.open(location).entries, max_segments, None)
         say("\n".join(warnings) or f"Every entry has an answer within {max_segments} segments.")
@@ -118,9 +118,9 @@ def export(
     location: IndexLocation = None,
 ) -> None:
     """Print the labels, or the gaps in the message log, as CSV that `train` reads."""
-    from smsfaq.serve.export import gaps_csv, labels_csv
-    from smsfaq.serve.log.book import MessageLog
-    from smsfaq.serve.review import Review
+    from smsfaq.line.log.message_log import MessageLog
+    from smsfaq.serve.console.export import gaps_csv, labels_csv
+    from smsfaq.serve.console.review import Review
 
     index = smsfaq.Index.open(location)
     if what is Exported.labels:

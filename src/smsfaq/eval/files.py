@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from smsfaq.atomic import replacing
 from smsfaq.errors import InputError
-from smsfaq.indexing.drafts import replacing
 
 _OPENINGS = {
     "run file": rb"[^\n]*,(NULL|[01]\.\d{6})\n",

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smsfaq.indexing.records import Entry, LabelledMessage
-from smsfaq.outcome import Outcome
+from smsfaq.records import Entry, LabelledMessage, Outcome
 
 _RESAMPLES = 2000
 _SCORE_STEPS = 1000

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from smsfaq.errors import InputError
 from smsfaq.eval.files import writing
-from smsfaq.indexing.readers.files import lines_of, read_text
-from smsfaq.indexing.records import LabelledMessage
-from smsfaq.outcome import Match, Outcome
+from smsfaq.readers.files import lines_of, read_text
+from smsfaq.records import LabelledMessage, Match, Outcome
 
 Result = tuple[LabelledMessage, Outcome]
 

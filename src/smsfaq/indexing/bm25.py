@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smsfaq.indexing.analysers import SEARCH_FIELDS
-from smsfaq.indexing.catalog import Catalog
+from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.fields import Field
-from smsfaq.indexing.ragged import Floats, Ints
-from smsfaq.indexing.store import Query
+from smsfaq.indexing.stores.store import Query
+from smsfaq.ragged import Floats, Ints
 
 _K1 = 1.2
 _B = 0.75
@@ -46,9 +46,9 @@ def best_rows(scores: Floats, limit: int) -> Ints:
 class Bm25:
     """An inverted index over all the search fields. Each wording is a document."""
 
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self._postings = {name: _Postings(catalog.texts.field(name)) for name in SEARCH_FIELDS}
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._postings = {name: _Postings(corpus.texts.field(name)) for name in SEARCH_FIELDS}
 
     def search(self, queries: Sequence[Query], limit: int) -> list[list[int]]:
         """Return each query's best entries, each entry judged by its best wording."""
@@ -64,10 +64,10 @@ class Bm25:
             return []
         rows, weights, boosts = zip(*found, strict=True)
         gains = np.concatenate(weights) * np.array(boosts).repeat(list(map(len, rows)))
-        scores = np.bincount(np.concatenate(rows), gains, len(self._catalog.tokens))
-        best = self._catalog.spans.maxima(scores.astype(np.float32))
+        scores = np.bincount(np.concatenate(rows), gains, len(self._corpus.tokens))
+        best = self._corpus.spans.maxima(scores.astype(np.float32))
         if query.domain is not None:
-            best *= self._catalog.in_domain(query.domain)
+            best *= self._corpus.in_domain(query.domain)
         entries: list[int] = best_rows(best, limit).tolist()
         return entries
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from smsfaq.encoders import DEFAULT_ENCODER, NO_ENCODER, encoder_name, load_encoder
 from smsfaq.errors import InputError
 from smsfaq.indexing.contents import Contents
-from smsfaq.indexing.encoders import DEFAULT_ENCODER, NO_ENCODER, encoder_name, load_encoder
-from smsfaq.indexing.records import Entry
 from smsfaq.indexing.vector_cache import VectorCache
+from smsfaq.records import Entry
 from smsfaq.text.detection import other_language
 from smsfaq.text.language import load_language
 

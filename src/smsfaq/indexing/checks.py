@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.records import NO_ANSWER, NOT_LABELLED, Entry
+from smsfaq.indexing.corpus import Corpus
+from smsfaq.records import NO_ANSWER, NOT_LABELLED, Entry
 
 MOST_WORDINGS = 500_000
 
@@ -57,18 +57,18 @@ def require_usable(entries: Sequence[Entry]) -> None:
         )
 
 
-def check_faq(catalog: Catalog) -> Findings:
+def check_faq(corpus: Corpus) -> Findings:
     """Look for entries that cannot be told apart, answered or reached."""
-    entries = catalog.entries[: catalog.shown]
+    entries = corpus.entries[: corpus.shown]
     by_wording: dict[Hashable, set[int]] = defaultdict(set)
-    by_gist: dict[Hashable, set[int]] = defaultdict(set)
-    for row, entry in enumerate(catalog.spans.row_numbers().tolist()):
-        if catalog.wordings[row] and catalog.tokens[row]:
-            by_wording[catalog.tokens[row]].add(entry)
-            by_gist[catalog.gists[row]].add(entry)
+    by_question: dict[Hashable, set[int]] = defaultdict(set)
+    for row, entry in enumerate(corpus.spans.row_numbers().tolist()):
+        if corpus.wordings[row] and corpus.tokens[row]:
+            by_wording[corpus.tokens[row]].add(entry)
+            by_question[corpus.question_keys[row]].add(entry)
     conflicts = dict.fromkeys(_clashing(by_wording, entries))
     lookalikes = [
-        group for group in dict.fromkeys(_clashing(by_gist, entries)) if group not in conflicts
+        group for group in dict.fromkeys(_clashing(by_question, entries)) if group not in conflicts
     ]
     reachable = set().union(*by_wording.values())
     return Findings(

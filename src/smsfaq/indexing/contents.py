@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+from smsfaq.encoders import NO_ENCODER, load_encoder
 from smsfaq.errors import StoreError
-from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.encoders import NO_ENCODER, load_encoder
+from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.identity import with_keys
-from smsfaq.indexing.records import Entry, LabelledMessage
-from smsfaq.indexing.store import DamagedIndexError
+from smsfaq.indexing.stores.store import DamagedIndexError
 from smsfaq.indexing.vector_cache import VectorCache
+from smsfaq.records import Entry, LabelledMessage
 from smsfaq.text.language import load_language
 from smsfaq.text.masking import mask
 
@@ -58,21 +58,21 @@ class Contents:
         """The entries' ids by key."""
         return {entry.key: entry.id for entry in self.entries}
 
-    def catalog(self, examples: Sequence[LabelledMessage] | None = None) -> Catalog:
+    def corpus(self, examples: Sequence[LabelledMessage] | None = None) -> Corpus:
         """Analyse the entries with what was trained or, to try them out, with given examples."""
         labels: Sequence[LabelledMessage] = ()
         if examples is None and self.training:
             examples, labels = self.training.examples, self.training.labels
         language, encoder = load_language(self.language), load_encoder(self.encoder)
         source = None if encoder is None else lambda texts: self.vectors.get(texts, encoder)
-        return Catalog(self.entries, language, self.terms, source, examples or (), labels)
+        return Corpus(self.entries, language, self.terms, source, examples or (), labels)
 
     def is_analysed_like(self, other: Self) -> bool:
         """Tell whether a model trained for `other` suits these contents too."""
         return self.language == other.language and self.vectors is other.vectors
 
-    def to_files(self, catalog: Catalog) -> dict[str, bytes]:
-        """Return the files to store, with just the vectors that `catalog` uses."""
+    def to_files(self, corpus: Corpus) -> dict[str, bytes]:
+        """Return the files to store, with just the vectors that `corpus` uses."""
         documents: dict[str, object] = {
             "settings.json": {
                 "format": FORMAT,
@@ -93,7 +93,7 @@ class Contents:
             }
         files = {}
         if encoder := load_encoder(self.encoder):
-            files = self.vectors.to_files(catalog.encoder_texts + catalog.encoder_answers, encoder)
+            files = self.vectors.to_files(corpus.encoder_texts + corpus.encoder_answers, encoder)
         return files | {name: json.dumps(value).encode() for name, value in documents.items()}
 
     @classmethod
@@ -143,8 +143,8 @@ class Contents:
         masked = [label for label, before in zip(labels, typed, strict=True) if label != before]
         if masked and examples:
             # Normalising can spell a secret so that masking misses it, so its label stands in.
-            twins = {(label.id, label.matches) for label in masked}
-            examples = [e for e in examples if (e.id, e.matches) not in twins] + masked
+            duplicates = {(label.id, label.matches) for label in masked}
+            examples = [e for e in examples if (e.id, e.matches) not in duplicates] + masked
         training = Training(labels, examples, stored["reranker"], stored["most_wrong"])
         return replace(self, training=training, is_stored_unmasked=bool(masked))
 

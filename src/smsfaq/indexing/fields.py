@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from smsfaq.indexing.analysers import Analyser
-from smsfaq.indexing.ragged import Floats, Ints, Spans, number_items
+from smsfaq.ragged import Floats, Ints, Spans, number_items
 from smsfaq.text.language import Language
 
 BLANK = "_"

@@ -12,8 +12,8 @@ from itertools import count
 
 from rapidfuzz import fuzz
 
-from smsfaq.indexing.readers.entries import GENERATED_ID, comparable, digest, is_distinctive
-from smsfaq.indexing.records import Entry
+from smsfaq.readers.entries import GENERATED_ID, comparable, digest, is_distinctive
+from smsfaq.records import Entry
 
 AWAITED = "?"
 """Starts the key of an entry that labels name, but of which only the id is known."""

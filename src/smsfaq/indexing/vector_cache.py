@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smsfaq.cores import in_batches
-from smsfaq.indexing.encoders import Encoder
-from smsfaq.indexing.encoders.encoded import SKETCH_BITS, Sketch
-from smsfaq.indexing.ragged import Ints, Spans
+from smsfaq.encoders import Encoder
+from smsfaq.encoders.encoded import CODE_BITS, BinaryCodes
 from smsfaq.progress import track
+from smsfaq.ragged import Ints, Spans
 
 _ARRAYS = ("vectors.npy", "sketches.npy", "piece-counts.npy")
 
@@ -23,7 +23,7 @@ class Encodings:
     """Texts as an index keeps them. A fresh index uses this form too, so that both answer alike."""
 
     vectors: NDArray[np.float16]
-    sketches: Sketch
+    codes: BinaryCodes
     piece_counts: Ints
 
     def take(self, rows: Ints) -> Self:
@@ -31,7 +31,7 @@ class Encodings:
         if np.array_equal(rows, np.arange(len(self.vectors))):
             return self
         pieces, spans = Spans.from_lengths(self.piece_counts).select(rows)
-        return type(self)(self.vectors[rows], self.sketches[pieces], spans.lengths)
+        return type(self)(self.vectors[rows], self.codes[pieces], spans.lengths)
 
 
 @dataclass
@@ -51,13 +51,15 @@ class VectorCache:
         return self.kept.take(np.array([self.rows[text] for text in texts]))
 
     def _add(self, texts: list[str], encoder: Encoder) -> None:
-        def encode(batch: Sequence[str]) -> list[tuple[NDArray[np.float16], Sketch]]:
-            return [(one.vector.astype(np.float16), one.sketch()) for one in encoder.encode(batch)]
+        def encode(batch: Sequence[str]) -> list[tuple[NDArray[np.float16], BinaryCodes]]:
+            return [
+                (one.vector.astype(np.float16), one.binary_codes()) for one in encoder.encode(batch)
+            ]
 
         texts.sort(key=len)  # texts of one length share a run of the encoder
         done = track(in_batches(encode, texts), len(texts), "Encoding")
-        vectors, sketches = zip(*done, strict=True)
-        arrays = [np.array(vectors), np.vstack(sketches), np.array(list(map(len, sketches)))]
+        vectors, codes = zip(*done, strict=True)
+        arrays = [np.array(vectors), np.vstack(codes), np.array(list(map(len, codes)))]
         first_row = len(self.kept.vectors) if self.kept else 0
         if self.kept:
             arrays = list(map(np.concatenate, zip(vars(self.kept).values(), arrays, strict=True)))
@@ -85,14 +87,14 @@ class VectorCache:
     def from_files(cls, files: Mapping[str, bytes]) -> Self:
         """Read what `to_files` wrote. Raises `ValueError` if the files do not fit together."""
         texts = json.loads(files["encoded.json"])
-        vectors, sketches, counts = (np.load(io.BytesIO(files[name])) for name in _ARRAYS)
+        vectors, codes, counts = (np.load(io.BytesIO(files[name])) for name in _ARRAYS)
         is_whole = (
-            (vectors.dtype, sketches.dtype, counts.dtype.kind) == (np.float16, np.uint64, "i")
+            (vectors.dtype, codes.dtype, counts.dtype.kind) == (np.float16, np.uint64, "i")
             and vectors.shape[:-1] == counts.shape == (len(texts),)
-            and sketches.shape == (counts.sum(), SKETCH_BITS // 64)
+            and codes.shape == (counts.sum(), CODE_BITS // 64)
             and counts.min() > 0
         )
         if not is_whole:
             raise ValueError("the encodings do not fit together")
         rows = {text: row for row, text in enumerate(texts)}
-        return cls(rows, Encodings(vectors, sketches, counts))
+        return cls(rows, Encodings(vectors, codes, counts))

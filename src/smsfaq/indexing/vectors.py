@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from smsfaq.indexing.ragged import Floats, Spans
 from smsfaq.indexing.vector_cache import Encodings
+from smsfaq.ragged import Floats, Spans
 
 _SEARCH_DIMENSIONS = 64
 _RIDGE = 1.0
@@ -16,9 +16,9 @@ class VectorSpace:
 
     def __init__(self, encodings: Encodings, entries: Spans) -> None:
         self.vectors = vectors = encodings.vectors.astype(np.float32)
-        self.sketches = encodings.sketches
+        self.codes = encodings.codes
         self.pieces = Spans.from_lengths(encodings.piece_counts)
-        """Each wording's rows among the sketches."""
+        """Each wording's rows among the codes."""
         self._entries = entries
         variances, axes = np.linalg.eigh(vectors.T @ vectors)
         self._main_axes = np.ascontiguousarray(axes[:, -_SEARCH_DIMENSIONS:])

@@ -8,11 +8,11 @@ from dataclasses import replace
 from smsfaq.errors import StoreError
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.identity import key_of
-from smsfaq.indexing.store import Store
+from smsfaq.indexing.stores.store import Store
+from smsfaq.indexing.stores.tables.locations import has_tables, open_tables
+from smsfaq.indexing.stores.tables.storage import Schema
 from smsfaq.labels.records import StoredLabel
-from smsfaq.tables.locations import has_tables, open_tables
-from smsfaq.tables.storage import Schema
-from smsfaq.training.upkeep import plainly_answered
+from smsfaq.training.edits import plainly_answered
 
 _TABLE = "labels"
 _OLD_LOG = Schema("log", "message log", (_TABLE,), format=0)

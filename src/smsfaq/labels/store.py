@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
-from smsfaq.indexing.records import Entry
-from smsfaq.indexing.store import Store
+from smsfaq.indexing.stores.store import Store
+from smsfaq.indexing.stores.tables.locations import has_tables, open_tables
+from smsfaq.indexing.stores.tables.storage import Record, Schema, Storage
 from smsfaq.labels.records import StoredLabel
-from smsfaq.tables.locations import has_tables, open_tables
-from smsfaq.tables.storage import Record, Schema, Storage
+from smsfaq.records import Entry
 
 # One table for three kinds of record, since on a cluster each table is an index.
 _TABLE = "records"
@@ -18,7 +18,7 @@ LABELS = Schema("labels", "label store", (_TABLE,))
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class TrainingSettings:
     """What training needs besides the FAQ and the labels."""
 
     most_wrong: float | None = None
@@ -32,7 +32,7 @@ class Stored:
     """By the id that each is stored under."""
     entries: dict[str, Entry] = field(default_factory=dict)
     """Each labelled entry as last seen, by key, to know it again after an absence or damage."""
-    settings: Settings | None = None
+    settings: TrainingSettings | None = None
     """None until the store has taken over the index's labels."""
     unmasked: set[str] = field(default_factory=set)
     """The ids of the labels whose stored text holds something that is now masked."""
@@ -61,14 +61,14 @@ class LabelStore:
                 facts = body["id"], tuple(body["wordings"]), body["answer"], body["domain"]
                 stored.entries[body["key"]] = Entry(*facts, key=body["key"])
             else:
-                stored.settings = Settings(**body)
+                stored.settings = TrainingSettings(**body)
         return stored
 
     def write(
         self,
         labels: Iterable[StoredLabel] = (),
         entries: Iterable[Entry] = (),
-        settings: Settings | None = None,
+        settings: TrainingSettings | None = None,
         removed: Collection[str] = (),
     ) -> None:
         """Add or replace records, and only then remove labels by id, so that a crash loses none."""

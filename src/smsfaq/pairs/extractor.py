@@ -12,11 +12,11 @@ import regex
 from smsfaq.errors import InputError
 from smsfaq.indexing.analysers import Analyser
 from smsfaq.indexing.fields import BLANK, Field, Texts
-from smsfaq.indexing.ragged import Floats
 from smsfaq.pairs.measures import LEARNT, measures
 from smsfaq.pairs.records import Pair
 from smsfaq.pairs.resources import REPRESENTATIONS, Resources
-from smsfaq.reranker.features.comparison import Comparison, Message
+from smsfaq.ragged import Floats
+from smsfaq.reranker.features.comparison import Comparison, MessageUnits
 from smsfaq.text.normalizer import Reading
 from smsfaq.text.tokens import tokenize
 
@@ -112,7 +112,7 @@ class Extractor:
         def comparison(name: str, row: int) -> Comparison:
             reading = Reading.literal(split(_splitter(name))[0][row])
             others = rows[:1] if row else rows[1:]
-            return Comparison(Message(reading, field(name).units), field(name), others)
+            return Comparison(MessageUnits(reading, field(name).units), field(name), others)
 
         @cache
         def values(measure: str, name: str, row: int) -> Floats:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from smsfaq.indexing.encoders import DEFAULT_ENCODER, NO_ENCODER
+from smsfaq.encoders import DEFAULT_ENCODER, NO_ENCODER
+from smsfaq.pairs.features.alignment import SUMMARIES
+from smsfaq.pairs.features.representations import PARTS_OF_SPEECH
 from smsfaq.pairs.measures import LEARNT
 from smsfaq.pairs.resources import CLUSTERED, Resources
-from smsfaq.reranker.features.alignment import SUMMARIES
-from smsfaq.reranker.features.representations import PARTS_OF_SPEECH
 
 
 def cross(measures: Iterable[str] | str, representations: str, ways: str = "") -> tuple[str, ...]:

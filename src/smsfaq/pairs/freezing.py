@@ -13,8 +13,8 @@ from sklearn.ensemble import (
 )
 
 from smsfaq.pairs.predictors import Array, Predictor, Trees
+from smsfaq.pairs.rotation_forest import RotationForest
 from smsfaq.pairs.svm import Svm
-from smsfaq.reranker.rotation_forest import RotationForest
 
 _NOTHING = np.empty(0)
 

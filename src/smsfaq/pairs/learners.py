@@ -16,8 +16,8 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from smsfaq.errors import InputError
 from smsfaq.pairs.labels import evaluation
 from smsfaq.pairs.predictors import Array
+from smsfaq.pairs.rotation_forest import RotationForest
 from smsfaq.pairs.svm import Svm
-from smsfaq.reranker.rotation_forest import RotationForest
 
 FOLDS = 3
 

@@ -7,12 +7,13 @@ from typing import get_args
 
 import regex
 
-from smsfaq.indexing.ragged import Floats
+from smsfaq.pairs.features import alignment, sequences, sets, thesaurus
+from smsfaq.pairs.features.representations import PARTS_OF_SPEECH
+from smsfaq.pairs.features.wordnet import RELATIONS
 from smsfaq.pairs.resources import Resources
-from smsfaq.reranker.features import alignment, clashes, overlap, sequences, sets, thesaurus
+from smsfaq.ragged import Floats
+from smsfaq.reranker.features import clashes, overlap
 from smsfaq.reranker.features.comparison import Comparison
-from smsfaq.reranker.features.representations import PARTS_OF_SPEECH
-from smsfaq.reranker.features.wordnet import RELATIONS
 
 Measure = Callable[[Comparison], Floats]
 

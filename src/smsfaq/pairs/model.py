@@ -31,7 +31,7 @@ class PairModel:
     @classmethod
     def train(cls, pairs: Pairs, options: PairOptions | None = None) -> Self:
         """Learn from labelled pairs."""
-        from smsfaq.pairs.training import fit
+        from smsfaq.pairs.fitting import fit
 
         return cls(fit(_listed(pairs), options or PairOptions()))
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from smsfaq.errors import InputError
-from smsfaq.indexing.readers import ReadOptions, Row, read_text
-from smsfaq.indexing.readers.documents import tree_to_sheet
-from smsfaq.indexing.readers.fire import parse_fire
-from smsfaq.indexing.readers.limits import MAX_WORDING_CHARACTERS
-from smsfaq.indexing.readers.names import Field
-from smsfaq.indexing.readers.options import DEFAULT_OPTIONS
-from smsfaq.indexing.readers.rows import ITEM_SEPARATOR, quoted
-from smsfaq.indexing.readers.table import Layout, is_prose, read_table
 from smsfaq.pairs.records import Pair
+from smsfaq.readers import ReadOptions, Row, read_text
+from smsfaq.readers.documents import tree_to_sheet
+from smsfaq.readers.fire import parse_fire
+from smsfaq.readers.limits import MAX_WORDING_CHARACTERS
+from smsfaq.readers.names import Column
+from smsfaq.readers.options import DEFAULT_OPTIONS
+from smsfaq.readers.rows import ITEM_SEPARATOR, quoted
+from smsfaq.readers.table import Layout, is_prose, read_table
 
 _LABELS: dict[str | float, int] = {1: 1, 0: 0, -1: -1, "true": 1, "false": 0, "yes": 1, "no": 0}
 _MSRP_HEADER = "Quality\t#1 ID\t#2 ID\t#1 String\t#2 String"
@@ -23,9 +23,9 @@ _VALUE = re.compile(
 )
 _WRAPPING = re.compile(r"</?corpus\b[^<>]*>|<head>.*?</head>", re.DOTALL)
 
-_FIRST = Field("first", "text1 sentence1 question1 1string texta sentencea first s1", "a left")
-_SECOND = Field("second", "text2 sentence2 question2 2string textb sentenceb second s2", "b right")
-_LABEL = Field("label", "label class quality isduplicate isparaphrase paraphrase", "gold target")
+_FIRST = Column("first", "text1 sentence1 question1 1string texta sentencea first s1", "a left")
+_SECOND = Column("second", "text2 sentence2 question2 2string textb sentenceb second s2", "b right")
+_LABEL = Column("label", "label class quality isduplicate isparaphrase paraphrase", "gold target")
 
 
 def read_pairs(path: Path | str, options: ReadOptions = DEFAULT_OPTIONS) -> list[Pair]:
@@ -104,8 +104,8 @@ def _table_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     return iter(read_table(path, layout, options).rows)
 
 
-def _guess_fields(columns: list[list[str]]) -> tuple[Field, ...]:
-    shapes: dict[tuple[bool, ...], tuple[Field, ...]] = {
+def _guess_fields(columns: list[list[str]]) -> tuple[Column, ...]:
+    shapes: dict[tuple[bool, ...], tuple[Column, ...]] = {
         (True, True, False): (_FIRST, _SECOND, _LABEL),
         (False, True, True): (_LABEL, _FIRST, _SECOND),
     }

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 
+from smsfaq.encoders import DEFAULT_ENCODER, Encoder, encoder_name, load_encoder
 from smsfaq.errors import InputError
 from smsfaq.indexing.analysers import Analyser
-from smsfaq.indexing.encoders import DEFAULT_ENCODER, Encoder, encoder_name, load_encoder
-from smsfaq.pairs.records import PairOptions
-from smsfaq.reranker.features import representations
-from smsfaq.reranker.features.clusters import (
+from smsfaq.pairs.features import representations
+from smsfaq.pairs.features.clusters import (
     CLUSTER_COUNTS,
     Clusters,
     cluster_analyser,
     induce_clusters,
     read_clusters,
 )
-from smsfaq.reranker.features.wordnet import Senses, WordNet, read_senses
+from smsfaq.pairs.features.wordnet import Senses, WordNet, read_senses
+from smsfaq.pairs.records import PairOptions
 from smsfaq.text.forms import character_ngrams
 from smsfaq.text.language import Language, load_language
 

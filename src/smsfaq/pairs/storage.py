@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from smsfaq.atomic import replacing
 from smsfaq.errors import InputError, SmsFaqError
-from smsfaq.indexing.drafts import replacing
 from smsfaq.pairs.extractor import Extractor, Frequencies
 from smsfaq.pairs.predictors import Kernel, Predictor, Trees, mean_probabilities
 from smsfaq.pairs.resources import Resources

@@ -9,10 +9,10 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 from smsfaq.pairs.extractor import Extractor
+from smsfaq.pairs.features import sets
 from smsfaq.pairs.measures import LEARNT
 from smsfaq.pairs.predictors import Array
 from smsfaq.pairs.records import Pair
-from smsfaq.reranker.features import sets
 
 _FOLDS = 5
 _PENALTY = 20

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from smsfaq.indexing.ragged import Floats, Ints
+from smsfaq.ragged import Floats, Ints
 from smsfaq.text.normalizer import Reading
 
 MARGIN = "margin."
@@ -27,7 +27,7 @@ class Evidence:
     """The closest of the entry's own wordings."""
     known: list[int] | None
     """The places of the right entries, if the message is a stored question or was labelled."""
-    twins: Ints
+    duplicates: Ints
     features: dict[str, Floats]
     of_wording: dict[str, Floats]
     """The word features of `wordings` alone. No other wording or label can hide a clash here."""
@@ -59,7 +59,7 @@ class Evidence:
         plain, first_margin = _parse(tuple(names))
         table = np.array([self.features[name] for name in plain], np.float32)
         values = table[first_margin:]
-        is_leader = self.twins == self.twins.take(values.argmax(axis=1))[:, None]
+        is_leader = self.duplicates == self.duplicates.take(values.argmax(axis=1))[:, None]
         # An entry with no rival at all leads by its whole value.
         rest = np.where(is_leader, np.minimum(values, 0), values)
         best, second = values.max(axis=1, keepdims=True), rest.max(axis=1, keepdims=True)

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from smsfaq.indexing.ragged import Floats, Ints
+from smsfaq.ragged import Floats, Ints
 
 DEPTH = 4
 _NODES = 2**DEPTH

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from smsfaq.indexing.ragged import Floats
+from smsfaq.ragged import Floats
 from smsfaq.reranker.evidence import Evidence
 from smsfaq.reranker.forest import Forest
 

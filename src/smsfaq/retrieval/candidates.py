@@ -7,12 +7,12 @@ from itertools import islice
 import numpy as np
 
 from smsfaq.cores import yielding_turn
+from smsfaq.encoders import Encoder
+from smsfaq.encoders.encoded import Encoded
 from smsfaq.indexing.bm25 import best_rows
-from smsfaq.indexing.catalog import Catalog
-from smsfaq.indexing.encoders import Encoder
-from smsfaq.indexing.encoders.encoded import Encoded
-from smsfaq.indexing.ragged import Ints
-from smsfaq.indexing.store import Searcher
+from smsfaq.indexing.corpus import Corpus
+from smsfaq.indexing.stores.store import Searcher
+from smsfaq.ragged import Ints
 from smsfaq.retrieval.query import build_query
 from smsfaq.retrieval.rereading import reread
 from smsfaq.text.normalizer import Reading
@@ -34,7 +34,7 @@ class Candidates:
 
 def retrieve(
     readings: Sequence[Reading],
-    catalog: Catalog,
+    corpus: Corpus,
     searcher: Searcher,
     encoder: Encoder | None,
     domain: str | None = None,
@@ -42,35 +42,35 @@ def retrieve(
     """Find each message's candidates, with one call to the store."""
     if not readings:
         return []
-    queries = [build_query(reading, catalog, domain) for reading in readings]
+    queries = [build_query(reading, corpus, domain) for reading in readings]
     found = searcher.search(queries, _BY_BM25 + _BY_VECTOR * (encoder is None))
     readings = [
-        reread(reading, hits[0], catalog) if hits else reading
+        reread(reading, hits[0], corpus) if hits else reading
         for reading, hits in zip(readings, found, strict=True)
     ]
     encodings: Iterable[Encoded | None] = [None] * len(readings)
     if encoder is not None:
-        texts = [reading.without_padding(catalog.padding).text for reading in readings]
+        texts = [reading.without_padding(corpus.padding).text for reading in readings]
         with yielding_turn():
             encodings = encoder.encode(texts)
     return [
-        Candidates(reading, encoded, _pool(reading, encoded, hits, catalog, domain))
+        Candidates(reading, encoded, _pool(reading, encoded, hits, corpus, domain))
         for reading, encoded, hits in zip(readings, encodings, found, strict=True)
     ]
 
 
 def _pool(
-    reading: Reading, encoded: Encoded | None, hits: list[int], catalog: Catalog, domain: str | None
+    reading: Reading, encoded: Encoded | None, hits: list[int], corpus: Corpus, domain: str | None
 ) -> Ints:
-    owners = [e for e in catalog.owners(reading) or () if domain in (None, catalog.domains[e])]
+    owners = [e for e in corpus.owners(reading) or () if domain in (None, corpus.domains[e])]
     found = {*hits, *owners[:_BY_BM25]}
-    for space, most in [(catalog.space, _BY_VECTOR), (catalog.answer_space, _BY_ANSWER)]:
+    for space, most in [(corpus.space, _BY_VECTOR), (corpus.answer_space, _BY_ANSWER)]:
         if encoded and space:
             similarities = space.rough_similarities(encoded.vector)
             if domain is not None:
-                similarities *= catalog.in_domain(domain)
+                similarities *= corpus.in_domain(domain)
             found.update(best_rows(similarities, most).tolist())
-    if (lacking := _FEWEST - sum(entry < catalog.shown for entry in found)) > 0:
-        rest = (e for e in range(catalog.shown) if domain in (None, catalog.domains[e]))
+    if (lacking := _FEWEST - sum(entry < corpus.shown for entry in found)) > 0:
+        rest = (e for e in range(corpus.shown) if domain in (None, corpus.domains[e]))
         found.update(list(islice((entry for entry in rest if entry not in found), lacking)))
     return np.array(sorted(found), np.intp)

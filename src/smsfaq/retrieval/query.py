@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from smsfaq.indexing.catalog import Catalog
+from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.fields import Units
-from smsfaq.indexing.store import Query
+from smsfaq.indexing.stores.store import Query
 from smsfaq.text.normalizer import Reading
 
 _FIELD_WEIGHTS = {"stems": 1.0, "phonetic": 0.25, "skeletons": 0.25, "trigrams": 0.2}
@@ -17,19 +17,18 @@ _LARGE_FAQ_IDF = 8.0
 _COMMON_IDF = 3.0
 
 
-def build_query(reading: Reading, catalog: Catalog, domain: str | None = None) -> Query:
+def build_query(reading: Reading, corpus: Corpus, domain: str | None = None) -> Query:
     """Search stems for all readings, keys for the words as typed, trigrams for the best reading."""
-    reading = reading.without_padding(catalog.padding)
+    reading = reading.without_padding(corpus.padding)
     best, typed = dict.fromkeys(reading.words, 1.0), dict.fromkeys(reading.typed, 1.0)
     readings = {
         rival: odds**0.5 for rivals in reading.alternatives for rival, odds in rivals.items()
     }
     sources = {"stems": readings | best, "phonetic": typed, "skeletons": typed, "trigrams": best}
     fields = {
-        name: _weigh(words, catalog.texts.field(name).units, name)
-        for name, words in sources.items()
+        name: _weigh(words, corpus.texts.field(name).units, name) for name, words in sources.items()
     }
-    fields["stems"] = _synonyms(best, catalog.texts.field("stems").units) | fields["stems"]
+    fields["stems"] = _synonyms(best, corpus.texts.field("stems").units) | fields["stems"]
     return Query(fields, domain)
 
 

@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import LCSseq
 
-from smsfaq.indexing.catalog import Catalog
+from smsfaq.indexing.corpus import Corpus
 from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Reading
 
@@ -12,11 +12,11 @@ _COMMON = 2e-5
 _MOST_WORDINGS = 20
 
 
-def reread(reading: Reading, entry: int, catalog: Catalog) -> Reading:
+def reread(reading: Reading, entry: int, corpus: Corpus) -> Reading:
     """Swap in the entry's words for those that it lacks, where the typed token allows."""
-    units, language = catalog.texts.field("stems").units, catalog.language
-    start, count = catalog.spans.starts[entry], min(catalog.spans.lengths[entry], _MOST_WORDINGS)
-    own = {word for tokens in catalog.tokens[start : start + count] for word in tokens}
+    units, language = corpus.texts.field("stems").units, corpus.language
+    start, count = corpus.spans.starts[entry], min(corpus.spans.lengths[entry], _MOST_WORDINGS)
+    own = {word for tokens in corpus.tokens[start : start + count] for word in tokens}
     stems = {unit.name for word in own for unit in units.of(word)}
 
     def is_in_entry(word: str) -> bool:
@@ -36,7 +36,9 @@ def reread(reading: Reading, entry: int, catalog: Catalog) -> Reading:
                 for word in own
                 if _is_typed_for(token, word) and language.may_be_slip_for(token, word)
             }
-        if options := [w for w in sorted(fitting) if w not in words and language.is_telling(w)]:
+        if options := [
+            w for w in sorted(fitting) if w not in words and language.is_content_word(w)
+        ]:
             best = max(options, key=fitting.__getitem__)
             rivals = {word: odds for word, odds in alternatives[at].items() if word != best}
             words[at], alternatives[at] = best, rivals | {words[at]: 1.0}
@@ -48,7 +50,7 @@ def _is_doubtful(token: str, word: str, language: Language) -> bool:
     is_sure = token == word and (
         not language.frequencies or language.frequencies.get(word, 0) > _COMMON
     )
-    return len(token) > 1 and token.isalpha() and language.is_telling(word) and not is_sure
+    return len(token) > 1 and token.isalpha() and language.is_content_word(word) and not is_sure
 
 
 def _is_typed_for(token: str, word: str) -> bool:

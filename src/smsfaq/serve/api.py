@@ -10,10 +10,10 @@ from fastapi import APIRouter, Response
 from pydantic import AfterValidator, BaseModel, Field
 
 from smsfaq.index import Index
-from smsfaq.outcome import Outcome
+from smsfaq.line.log.message_log import MessageLog
+from smsfaq.line.log.records import Message
+from smsfaq.records import Outcome
 from smsfaq.serve.batcher import Batcher
-from smsfaq.serve.log.book import MessageLog
-from smsfaq.serve.log.records import Message
 
 BATCH_PATH = "/ask/batch"
 HEALTH_PATH = "/healthz"

@@ -14,17 +14,17 @@ from fastapi.responses import JSONResponse
 from smsfaq.cores import WORKERS
 from smsfaq.errors import InputError, StoreError
 from smsfaq.index import Index
-from smsfaq.indexing.store import VersionChangedError
+from smsfaq.indexing.stores.store import VersionChangedError
+from smsfaq.line.conversation import Line
+from smsfaq.line.faults import report
+from smsfaq.line.log.message_log import MessageLog
+from smsfaq.line.settings import Settings
 from smsfaq.serve.api import api_routes
-from smsfaq.serve.console import console_routes
-from smsfaq.serve.faults import report
+from smsfaq.serve.background import background_work
+from smsfaq.serve.console.pages import page_routes
+from smsfaq.serve.console.routes import console_routes
 from smsfaq.serve.gateways import gateway_routes
 from smsfaq.serve.guard import Guard
-from smsfaq.serve.line import Line
-from smsfaq.serve.log.book import MessageLog
-from smsfaq.serve.pages import page_routes
-from smsfaq.serve.settings import Settings
-from smsfaq.serve.upkeep import upkeep
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ def create_app(index: Index, settings: Settings) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with upkeep(index, log, settings), workers, closing(line):
+        with background_work(index, log, settings), workers, closing(line):
             yield
         log.close()
 

@@ -12,7 +12,8 @@ from fastapi.datastructures import FormData
 from fastapi.responses import PlainTextResponse
 
 from smsfaq.errors import InputError
-from smsfaq.serve.incoming import (
+from smsfaq.line.conversation import Line
+from smsfaq.line.incoming import (
     AMBIGUOUS_STOPS,
     KEYWORDS,
     Content,
@@ -21,9 +22,8 @@ from smsfaq.serve.incoming import (
     is_from_service,
     is_short_code,
 )
-from smsfaq.serve.line import Line
-from smsfaq.serve.segments import as_sms
-from smsfaq.serve.settings import Settings
+from smsfaq.line.segments import as_sms
+from smsfaq.line.settings import Settings
 from smsfaq.text.masking import pseudonym
 
 TWILIO_PATH = "/sms/twilio"

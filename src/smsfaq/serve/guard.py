@@ -11,10 +11,10 @@ from fastapi import HTTPException
 from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from smsfaq.line.faults import report
+from smsfaq.line.settings import API_KEY_VARIABLE, Settings, is_loopback
 from smsfaq.serve.api import BATCH_PATH, HEALTH_PATH
-from smsfaq.serve.faults import report
 from smsfaq.serve.gateways import KANNEL_PATH, TWILIO_PATH
-from smsfaq.serve.settings import API_KEY_VARIABLE, Settings, is_loopback
 
 Headers = dict[bytes, bytes]
 

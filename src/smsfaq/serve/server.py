@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from smsfaq.errors import InputError
 from smsfaq.index import Index
+from smsfaq.line.settings import API_KEY_VARIABLE, KANNEL_VARIABLE, Settings
 from smsfaq.serve.app import create_app
-from smsfaq.serve.settings import API_KEY_VARIABLE, KANNEL_VARIABLE, Settings
 
 _SHORTEST_GOOD_SECRET = 16
 _SECONDS_TO_FINISH = 10

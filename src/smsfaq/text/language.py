@@ -105,7 +105,7 @@ class Language:
         is_listed = len(token) > 7 and frequency > 1e-7
         return not is_listed or self.frequencies.get(word, 0.0) > 30 * frequency
 
-    def is_telling(self, word: str) -> bool:
+    def is_content_word(self, word: str) -> bool:
         """Tell words that say what a message is about from the frame of a question."""
         if function_words := self.lists.function_words:
             return not function_words.issuperset(self.spell_out(word))

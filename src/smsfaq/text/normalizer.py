@@ -37,11 +37,11 @@ class Reading:
 
     def without_padding(self, padding: Padding) -> Reading:
         """Leave out greetings and the like, which would only blur a comparison."""
-        kept = padding.essence(self.words)
+        kept = padding.kept_places(self.words)
         if len(kept) == len(self.words):
             return self
         return Reading(
-            tuple(self.typed[place] for place in padding.essence(self.typed)),
+            tuple(self.typed[place] for place in padding.kept_places(self.typed)),
             tuple(self.words[place] for place in kept),
             tuple(self.alternatives[place] for place in kept),
             tuple(self.sources[place] for place in kept),

@@ -20,7 +20,7 @@ class Padding:
             phrase for phrase in language.lists.greetings if tuple(phrase) not in used
         )
 
-    def essence(self, words: Sequence[str]) -> Sequence[int]:
+    def kept_places(self, words: Sequence[str]) -> Sequence[int]:
         """Return the places of the words to compare, or all if no subject would be left."""
         padded, greeted = _places(self._anywhere, words), _places(self._at_edges, words)
         if not padded and not greeted:
@@ -28,15 +28,17 @@ class Padding:
         if not (own := [at for at in range(len(words)) if at not in greeted]):
             return range(len(words))
         # In `do you ship to OK`, the last word is no greeting.
-        end = own[-1] + 1 if self._language.is_telling(words[own[-1]]) else len(words)
+        end = own[-1] + 1 if self._language.is_content_word(words[own[-1]]) else len(words)
         kept = [at for at in range(own[0], end) if at not in padded]
-        has_subject = any(self._language.is_telling(words[at]) for at in kept)
+        has_subject = any(self._language.is_content_word(words[at]) for at in kept)
         return kept if has_subject else range(len(words))
 
     def has_subject(self, words: Sequence[str]) -> bool:
-        """Tell whether a text has a telling word outside its greetings and padding."""
+        """Tell whether a text has a content word outside its greetings and padding."""
         padded = _places(self._anywhere, words) | _places(self._greetings, words)
-        return any(self._language.is_telling(w) for at, w in enumerate(words) if at not in padded)
+        return any(
+            self._language.is_content_word(w) for at, w in enumerate(words) if at not in padded
+        )
 
     def is_greeting(self, words: Sequence[str]) -> bool:
         """Tell whether a text is nothing but greetings."""

@@ -23,7 +23,7 @@ def split_questions(reading: Reading, language: Language) -> list[Reading]:
             bounds.append(at)
             has_verb = has_subject = False
         has_verb |= word in english.AUXILIARIES or (word, following) == ("how", "to")
-        has_subject |= language.is_telling(word)
+        has_subject |= language.is_content_word(word)
     if not 1 < len(bounds) <= _MOST_QUESTIONS:
         return []
     parts = []

@@ -7,15 +7,15 @@ from typing import Literal
 import numpy as np
 from scipy.special import logit
 
+from smsfaq.encoders import NO_ENCODER
 from smsfaq.errors import InputError
 from smsfaq.indexing.contents import Contents, Training
-from smsfaq.indexing.encoders import NO_ENCODER
-from smsfaq.indexing.ragged import Floats, Ints
-from smsfaq.indexing.records import LabelledMessage
-from smsfaq.reranker import learning
-from smsfaq.reranker.learning import Bools, Lessons
+from smsfaq.ragged import Floats, Ints
+from smsfaq.records import LabelledMessage
+from smsfaq.reranker import fitting as learning
+from smsfaq.reranker.fitting import Bools, TrainingSet
 from smsfaq.reranker.model import Reranker, shipped_reranker
-from smsfaq.training.rehearsal import rehearse
+from smsfaq.training.held_out import ask_held_out
 from smsfaq.training.report import Figures, TrainingReport
 
 Method = Literal["kept", "recalibrated", "refitted"]
@@ -32,17 +32,17 @@ class _Trial:
 
     method: Method
     uses_examples: bool
-    lessons: Lessons
+    rows: TrainingSet
     scores: Floats
 
     def leaders(self) -> tuple[Floats, Bools]:
-        rows = self.lessons.leaders(self.scores)
-        return self.scores[rows], self.lessons.is_right[rows]
+        rows = self.rows.leaders(self.scores)
+        return self.scores[rows], self.rows.is_right[rows]
 
     def figures(self, threshold: float, messages: int) -> Figures:
         scores, is_right = self.leaders()
         scores, is_right = scores[:messages], is_right[:messages]
-        answered, answerable = scores >= threshold, self.lessons.is_answerable[:messages]
+        answered, answerable = scores >= threshold, self.rows.is_answerable[:messages]
         return Figures(
             p_at_1=float(np.where(answered, is_right, ~answerable).mean()),
             answered=float(answered.mean()),
@@ -57,18 +57,18 @@ def train(
     shipped = shipped_reranker(has_encoder=contents.encoder != NO_ENCODER)
     ids = {entry.id for entry in contents.entries}
     usable = [m for m in labels if not m.matches or not ids.isdisjoint(m.matches)]
-    rehearsal = rehearse(contents, usable)
-    examples, tried, folds = rehearsal.examples, rehearsal.tried, rehearsal.folds
-    if rehearsal.plain is None or rehearsal.with_examples is None:
+    held_out = ask_held_out(contents, usable)
+    examples, tried, folds = held_out.examples, held_out.tried, held_out.folds
+    if held_out.plain is None or held_out.with_examples is None:
         if most_wrong is not None:
             raise InputError("The FAQ has all these messages as wordings. A goal needs new ones.")
         report = TrainingReport(
             len(examples), 0, "kept", False, shipped.threshold, None, None, None
         )
         return Training(labels, [], shipped.to_json(), None), report
-    lessons = {False: rehearsal.plain, True: rehearsal.with_examples}
+    rows = {False: held_out.plain, True: held_out.with_examples}
     trials = [
-        _Trial(method, uses, lessons[uses], _cross_validate(method, shipped, lessons[uses], folds))
+        _Trial(method, uses, rows[uses], _cross_validate(method, shipped, rows[uses], folds))
         for method in _methods(tried)
         for uses in (False, True)
     ]
@@ -76,7 +76,7 @@ def train(
     for trial in trials[1:]:
         best = trial if _is_better(trial, best) else best
     threshold = _threshold(best, shipped, most_wrong, len(tried))
-    reranker = replace(_fit(best.method, shipped, best.lessons), threshold=threshold)
+    reranker = replace(_fit(best.method, shipped, best.rows), threshold=threshold)
     # Labels are seldom a fair sample, so they never lower the bar for a direct answer.
     bar = reranker.probabilities(np.array(logit(shipped.sure)))
     reranker = replace(reranker, sure=max(shipped.sure, float(bar)))
@@ -102,37 +102,37 @@ def _methods(examples: Sequence[LabelledMessage]) -> list[Method]:
     return [method for method in methods if len(examples) >= _FEWEST_TO_FIT[method]]
 
 
-def _fit(method: Method, shipped: Reranker, lessons: Lessons) -> Reranker:
+def _fit(method: Method, shipped: Reranker, rows: TrainingSet) -> Reranker:
     if method == "kept":
         return shipped
-    logits = lessons.logits(shipped.forest)
+    logits = rows.logits(shipped.forest)
     if method == "recalibrated":
-        return learning.calibrate(shipped, lessons, logits)
+        return learning.calibrate(shipped, rows, logits)
     # Labels have mistakes. Those that no model could meet, or that the shipped one all but
     # rules out, would teach the trees to distrust plain matches.
-    is_plain_match = shipped.probabilities(lessons.spans.maxima(logits)) > _PLAIN_MATCH
-    has_right = lessons.is_right[lessons.leaders(lessons.is_right.astype(np.float32))]
-    is_credible = np.where(lessons.is_answerable, has_right, ~is_plain_match)
+    is_plain_match = shipped.probabilities(rows.spans.maxima(logits)) > _PLAIN_MATCH
+    has_right = rows.is_right[rows.leaders(rows.is_right.astype(np.float32))]
+    is_credible = np.where(rows.is_answerable, has_right, ~is_plain_match)
     if not has_right.any():
         return shipped
-    own = learning.grow_forest(lessons.subset(is_credible.nonzero()[0]), shipped.features, _TREES)
+    own = learning.grow_forest(rows.subset(is_credible.nonzero()[0]), shipped.features, _TREES)
     refitted = replace(shipped, forest=shipped.forest.averaged_with(own))
-    return learning.calibrate(refitted, lessons, lessons.logits(refitted.forest))
+    return learning.calibrate(refitted, rows, rows.logits(refitted.forest))
 
 
-def _cross_validate(method: Method, shipped: Reranker, lessons: Lessons, folds: Ints) -> Floats:
-    scores = np.zeros(len(lessons.table), np.float32)
+def _cross_validate(method: Method, shipped: Reranker, rows: TrainingSet, folds: Ints) -> Floats:
+    scores = np.zeros(len(rows.table), np.float32)
     for fold in np.unique(folds):
         held_out, rest = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
-        model = _fit(method, shipped, lessons.subset(rest)) if len(rest) else shipped
-        logits = lessons.subset(held_out).logits(model.forest)
-        scores[lessons.spans.select(held_out)[0]] = model.probabilities(logits)
+        model = _fit(method, shipped, rows.subset(rest)) if len(rest) else shipped
+        logits = rows.subset(held_out).logits(model.forest)
+        scores[rows.spans.select(held_out)[0]] = model.probabilities(logits)
     return scores
 
 
 def _is_better(trial: _Trial, best: _Trial) -> bool:
     """Ask a changed model for a gain beyond chance. Examples need only do no harm."""
-    gains = best.lessons.losses(best.scores) - trial.lessons.losses(trial.scores)
+    gains = best.rows.losses(best.scores) - trial.rows.losses(trial.scores)
     chance = gains.std() / np.sqrt(len(gains))
     return bool(
         gains.mean() >= (-0.5 * chance if trial.method == best.method else 1.5 * chance + 1e-9)
@@ -144,9 +144,7 @@ def _threshold(best: _Trial, shipped: Reranker, most_wrong: float | None, messag
     if most_wrong is None:
         if best.method == "kept":
             return shipped.threshold
-        return learning.best_threshold(
-            scores, is_right, best.lessons.is_answerable, shipped.threshold
-        )
+        return learning.best_threshold(scores, is_right, best.rows.is_answerable, shipped.threshold)
     threshold = learning.threshold_for_goal(scores[:messages], is_right[:messages], most_wrong)
     if threshold is None:
         raise InputError(

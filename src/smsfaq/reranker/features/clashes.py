@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from smsfaq.indexing.fields import Field
-from smsfaq.indexing.ragged import Floats, Ints
+from smsfaq.ragged import Floats, Ints
 from smsfaq.reranker.features.comparison import SYNONYM, Comparison
 from smsfaq.text import english
 from smsfaq.text.language import Language

@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import LCSseq
 
 from smsfaq.indexing.fields import Field, Units
-from smsfaq.indexing.ragged import Floats, Ints, Spans
+from smsfaq.ragged import Floats, Ints, Spans
 from smsfaq.text.normalizer import Reading
 
 # A rival reading counts for more than its odds: that a candidate has the word is evidence too.
@@ -19,7 +19,7 @@ _SPELT_ALIKE = 0.9
 _CONTAINED = 0.7
 
 
-class Message:
+class MessageUnits:
     """A reading in the units of one representation."""
 
     def __init__(self, reading: Reading, units: Units) -> None:
@@ -94,7 +94,7 @@ class Message:
 class Comparison:
     """Arrays named for the texts run over all their distinct units, text after text."""
 
-    def __init__(self, message: Message, field: Field, rows: Ints) -> None:
+    def __init__(self, message: MessageUnits, field: Field, rows: Ints) -> None:
         self.message = message
         self.field = field
         self.rows = rows

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from smsfaq.indexing.ragged import Floats
+from smsfaq.ragged import Floats
 from smsfaq.reranker.features.comparison import Comparison
 
 

@@ -1,0 +1,1 @@
+"""Where an index and its tables are kept: a folder or a cluster."""

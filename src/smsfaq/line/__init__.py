@@ -1,0 +1,1 @@
+"""A conversation with a sender, whatever carries it. Nothing here knows HTTP."""

@@ -1,0 +1,63 @@
+"""STOP, START and HELP: who opted out, and when the FAQ answers the word instead."""
+
+from collections.abc import Callable
+
+from smsfaq.line.incoming import AMBIGUOUS_STOPS, Incoming
+from smsfaq.line.log.message_log import MessageLog
+from smsfaq.line.log.records import Message
+from smsfaq.line.segments import as_sms
+from smsfaq.line.settings import Settings
+
+_ANSWERED = ("answer", "unsure")
+
+
+class Keywords:
+    """Keeps the opt-out list where the carrier does not."""
+
+    def __init__(self, log: MessageLog, settings: Settings, ask: Callable[[str], Message]) -> None:
+        self._log = log
+        self._settings = settings
+        self._ask = ask
+
+    def handle(self, incoming: Incoming) -> Message | None:
+        """Return what comes of a keyword, or of any message after STOP. None is a question."""
+        opted_out_with = self._log.opted_out_with(incoming.sender)
+        if incoming.keyword == "start":
+            return self._start(incoming, was_opted_out=bool(opted_out_with))
+        if incoming.is_for_carrier:
+            if incoming.keyword == "stop" and not opted_out_with:
+                self._log.opt_out(incoming.sender, "carrier")
+            return Message(incoming.text, "carrier")
+        if incoming.keyword == "help":
+            answer = None if opted_out_with == "line" else self._answer(incoming)
+            return answer or _keyword(incoming, self._settings.help_text)
+        # The carrier enforces its own list. Doing so here too would outlast a START that was lost.
+        if opted_out_with == "line":
+            return Message(incoming.text, "stopped")
+        return self._stop(incoming) if incoming.keyword == "stop" else None
+
+    def _stop(self, incoming: Incoming) -> Message:
+        if incoming.word in AMBIGUOUS_STOPS and (asked := self._ask(incoming.text)).offered:
+            return asked
+        self._log.opt_out(incoming.sender, "line")
+        return Message(incoming.text, "stopped", reply=as_sms(self._settings.stop_text).text)
+
+    def _start(self, incoming: Incoming, *, was_opted_out: bool) -> Message | None:
+        if was_opted_out:
+            self._log.opt_in(incoming.sender)
+        elif not incoming.reported:  # there is nothing to start, so the word may be a question
+            if incoming.word == "yes":
+                return None
+            if answer := self._answer(incoming):
+                return answer
+        if incoming.is_for_carrier:
+            return Message(incoming.text, "carrier")
+        return _keyword(incoming, self._settings.start_text)
+
+    def _answer(self, incoming: Incoming) -> Message | None:
+        asked = self._ask(incoming.text)
+        return asked if asked.status in _ANSWERED else None
+
+
+def _keyword(incoming: Incoming, reply: str) -> Message:
+    return Message(incoming.text, "keyword", reply=as_sms(reply).text)

@@ -1,0 +1,106 @@
+"""Keep an index's training in step with its labels and with edits of its FAQ."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from smsfaq.encoders import NO_ENCODER, load_encoder
+from smsfaq.indexing.contents import Contents
+from smsfaq.indexing.identity import key_of
+from smsfaq.pipeline import Pipeline
+from smsfaq.records import LabelledMessage, Outcome
+from smsfaq.reranker.model import shipped_reranker
+from smsfaq.training.report import TrainingReport
+
+# A label is the user's word about the entries of its day, so only a clear change overrules it.
+_PLAIN = 0.9
+_CLEAR_GAIN = 0.2
+
+
+def trained(
+    contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
+) -> tuple[Contents, TrainingReport]:
+    """Return the contents with what these labels teach; with none usable, the shipped model."""
+    contents = replace(contents, training=None)
+    if all(label.matches and contents.keys.keys().isdisjoint(label.matches) for label in labels):
+        threshold = _shipped_threshold(contents)
+        return contents, TrainingReport(0, 0, "kept", False, threshold, None, None, None)
+
+    from smsfaq.training.selection import train  # LightGBM and scikit-learn take seconds to import
+
+    training, report = train(contents, labels, most_wrong)
+    return replace(contents, training=training), report
+
+
+def with_ids_followed(
+    before: Contents, contents: Contents, merged: Mapping[str, str], overruled: Collection[str]
+) -> Contents:
+    """Give what was learnt its entries' new ids, and take out the overruled texts."""
+    if (training := contents.training) is None:
+        return contents
+    dropped = {label.id for label in training.labels if label.text in overruled}
+
+    def new_id(id: str) -> str:
+        key = key_of(id, before.keys)
+        return contents.ids.get(merged.get(key, key), key)
+
+    def followed(messages: Sequence[LabelledMessage]) -> list[LabelledMessage]:
+        return [
+            replace(message, matches=tuple(dict.fromkeys(map(new_id, message.matches))))
+            for message in messages
+            if message.matches or message.id not in dropped
+        ]
+
+    labels, examples = followed(training.labels), followed(training.examples)
+    kept = replace(training, labels=labels, examples=examples) if labels else None
+    return replace(contents, training=kept)
+
+
+def newly_answered(texts: list[str], before: Contents, after: Contents) -> dict[str, str]:
+    """Return the key of the new or edited entry that has come to answer each text, if one has."""
+    old = {entry.key: (set(entry.wordings), entry.answer) for entry in before.entries}
+    edited = {e.key for e in after.entries if old.get(e.key) != (set(e.wordings), e.answer)}
+    if not old or not edited:
+        return {}
+    answers = {text: best for text, best in _answers(texts, after).items() if best[0] in edited}
+    # The old entries are asked as the new version would ask them, since its encoder may differ.
+    earlier = _scores(
+        [text for text, (key, _) in answers.items() if key in old],
+        replace(after, entries=before.entries),
+    )
+    return {
+        text: key
+        for text, (key, score) in answers.items()
+        if score >= earlier.get(text, {}).get(key, 0) + _CLEAR_GAIN
+    }
+
+
+def plainly_answered(texts: list[str], contents: Contents) -> dict[str, str]:
+    """Return the key of the entry that answers each text beyond doubt, if one does."""
+    return {text: key for text, (key, score) in _answers(texts, contents).items() if score > _PLAIN}
+
+
+def _answers(texts: list[str], contents: Contents) -> dict[str, tuple[str, float]]:
+    """Return the sure answers, whose score is nearer to 1 than to the threshold."""
+    sure = (1 + _shipped_threshold(contents)) / 2
+    return {
+        outcome.text: (contents.keys[outcome.matches[0].id], outcome.matches[0].score)
+        for outcome in _ask_untrained(texts, contents)
+        if outcome.decision == "answer" and outcome.matches[0].score >= sure
+    }
+
+
+def _shipped_threshold(contents: Contents) -> float:
+    return shipped_reranker(has_encoder=contents.encoder != NO_ENCODER).threshold
+
+
+def _scores(texts: list[str], contents: Contents) -> dict[str, dict[str, float]]:
+    return {
+        outcome.text: {contents.keys[match.id]: match.score for match in outcome.matches}
+        for outcome in _ask_untrained(texts, contents)
+    }
+
+
+def _ask_untrained(texts: list[str], contents: Contents) -> list[Outcome]:
+    if not texts or not contents.entries:
+        return []
+    return Pipeline.untrained(contents.corpus([]), load_encoder(contents.encoder)).answer(texts)
