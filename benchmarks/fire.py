@@ -1,11 +1,10 @@
 """FIRE 2011 English: smsfaq, its stages switched off in turn, the paper's system and the peers."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import numpy as np
 from scipy.special import logit
@@ -13,14 +12,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 from smsfaq import Index, LabelledMessage, Outcome
+from smsfaq.cores import in_batches
 from smsfaq.eval.metrics import Evaluation, evaluate
 from smsfaq.pairs.extractor import Extractor
 from smsfaq.pairs.feature_sets import AMARAL
 from smsfaq.pairs.resources import Resources
 from smsfaq.pairs.selection import cross_validated, forward
 from smsfaq.readers import read_faq, read_messages
-from smsfaq.reranker.model import shipped_reranker
 from smsfaq.text.normalizer import Reading
+from smsfaq.text.tokens import tokenize
 
 from .amaral_faq import rank_like_amaral
 from .table import header, row
@@ -62,29 +62,32 @@ def _at_coverage(
 
 
 def ablation(data: Path) -> None:
-    """Train and test with each stage switched off."""
+    """Test with no labels, and with each stage swapped for one that does nothing."""
     fire = data / "fire"
-    candidates = "smsfaq.retrieval.candidates"
-    unchanged = patch("smsfaq.text.normalizer.Normalizer.read", lambda _, t: Reading.literal(t))
-    no_hits = patch("smsfaq.indexing.bm25.Bm25.search", lambda _, asked, __: [[] for _ in asked])
-    column = shipped_reranker(has_encoder=True).features.index("closeness.best")
-    by_closeness = patch("smsfaq.reranker.forest.Forest.predict", lambda _, t: 4 * t[:, column] - 4)
-    stages: list[tuple[str, AbstractContextManager[object], str | None]] = [
-        ("Normaliser", unchanged, None),
-        ("Second reading", patch(f"{candidates}.reread", lambda reading, *_: reading), None),
-        ("BM25", no_hits, None),
-        ("Vector search", patch(f"{candidates}.best_rows", lambda s, _: s.nonzero()[0][:0]), None),
-        ("Reranker (sum of trigram and vector cosines)", by_closeness, None),
-        ("Rejection", patch("smsfaq.training.selection._threshold", lambda *_: 0.0), None),
-        ("Encoder", nullcontext(), "none"),
-    ]
-    header("FIRE 2011 English, ablation", "Switched off", *_COLUMNS)
+    messages = read_messages(fire / "eng-test.xml")
     with TemporaryDirectory() as folder:
-        for name, switch, encoder in stages:
-            with switch:
-                index = Index.build(fire / "eng-faq.xml", folder, encoder=encoder)
-                index.train(fire / "eng-train.xml", fresh=True)
-                _row(name, index.evaluate(fire / "eng-test.xml"))
+        no_encoder = Index.build(fire / "eng-faq.xml", folder, encoder="none").current().pipeline
+    with TemporaryDirectory() as folder:
+        whole = Index.build(fire / "eng-faq.xml", folder).current().pipeline
+
+    def as_typed(texts: Sequence[str]) -> list[list[Reading]]:
+        return [[Reading.literal(words)] if words else [] for words in map(tokenize, texts)]
+
+    def without_vectors(readings, encodings, hits, domain):
+        found = whole.gather(readings, [None] * len(readings), hits, domain)
+        return [replace(c, encoded=e) for c, e in zip(found, encodings, strict=True)]
+
+    pipelines = {
+        "Normaliser": replace(whole, read=as_typed),
+        "Second reading": replace(whole, reread=lambda readings, _: readings),
+        "BM25": replace(whole, search=lambda readings, _: [[] for _ in readings]),
+        "Vector search": replace(whole, gather=without_vectors),
+        "Encoder": no_encoder,
+    }
+    header("FIRE 2011 English, ablation", "Switched off", *_COLUMNS)
+    for name, pipeline in pipelines.items():
+        outcomes = in_batches(pipeline.answer, (message.text for message in messages))
+        _row(name, evaluate(zip(messages, outcomes, strict=True), {}))
 
 
 def selection(data: Path) -> None:

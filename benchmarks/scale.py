@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from training.noise import as_recalled, as_sms
 from wordfreq import top_n_list
 
 from smsfaq import Entry, Index
-from training.noise import as_recalled, as_sms
 
 from .serve_load import call, serving
 from .speed import run_python, timed

@@ -9,13 +9,12 @@ import numpy as np
 from tqdm import tqdm
 
 from smsfaq.encoders import DEFAULT_ENCODER, NO_ENCODER, load_encoder
-from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.vector_cache import VectorCache
+from smsfaq.pipeline import Pipeline
 from smsfaq.reranker.extraction import extract_features
 from smsfaq.reranker.fitting import TrainingSet, grow_forest
 from smsfaq.reranker.model import Reranker
-from smsfaq.retrieval.candidates import retrieve
 from smsfaq.text.tokens import tokenize
 
 from .tasks import Task, draw_tasks
@@ -34,7 +33,7 @@ def learn(tasks: Sequence[Task], encoder: str) -> Reranker:
         corpus = Contents(task.entries, "en", encoder, vectors=vectors).corpus()
         messages = [message for message in task.messages if tokenize(message.text)]
         readings = [corpus.normalizer.read(tokenize(message.text)) for message in messages]
-        found = retrieve(readings, corpus, Bm25(corpus), load_encoder(encoder))
+        found = Pipeline.assemble(corpus, load_encoder(encoder)).candidates(readings)
         for message, candidates in zip(messages, found, strict=True):
             evidence = extract_features(candidates, corpus)
             features = evidence.names()

@@ -20,6 +20,7 @@ from smsfaq.labels.records import Label, Origin
 from smsfaq.progress import track
 from smsfaq.readers import MessageFile, ReadOptions
 from smsfaq.readers.options import DEFAULT_OPTIONS
+from smsfaq.reading.messages import normalize
 from smsfaq.records import Entry, LabelledMessage, Outcome
 from smsfaq.snapshot import IndexInfo, Snapshot
 from smsfaq.text.tokens import require_short
@@ -73,7 +74,7 @@ class Index:
     def normalize(self, text: str) -> str:
         """Return the message in standard words, as this FAQ suggests."""
         require_short(text)
-        return self.current().pipeline.normalize(text).text
+        return normalize(self.current().corpus, text).text
 
     def train(
         self,

@@ -79,7 +79,7 @@ class Snapshot:
                 f"{self.store.location} was built. Run `smsfaq index` again."
             )
         searcher = self.store.searcher(self.version, self.corpus)
-        return Pipeline(self.corpus, searcher, encoder, self.reranker)
+        return Pipeline.assemble(self.corpus, encoder, searcher, self.reranker)
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:

@@ -1,8 +1,9 @@
 """Say why a message got its outcome, in terms that an operator can act on."""
 
-from smsfaq.decision.verdict import Ranked, Verdict
+from smsfaq.decision.verdict import Verdict
 from smsfaq.indexing.corpus import Corpus
 from smsfaq.records import Explanation
+from smsfaq.reranker.ranking import Ranked
 
 _MEASURES = {
     "meaning": "vector.cosine",
@@ -13,7 +14,7 @@ _MEASURES = {
 _LEAST_ODDS = 0.05
 
 
-def explain(verdict: Verdict, best: list[Ranked], threshold: float, corpus: Corpus) -> Explanation:
+def explain(verdict: Verdict, best: list[Ranked], corpus: Corpus) -> Explanation:
     """Describe the reading and the `best` entries of a verdict."""
     reading, language = verdict.reading, corpus.language
     readings = tuple(
@@ -34,4 +35,4 @@ def explain(verdict: Verdict, best: list[Ranked], threshold: float, corpus: Corp
             for word in dict.fromkeys(ranked.evidence.reading.words)
             if language.is_content_word(word) and stems.isdisjoint(language.stems(word))
         )
-    return Explanation(readings, evidence, missing, threshold, verdict.reason)
+    return Explanation(readings, evidence, missing, verdict.threshold, verdict.reason)

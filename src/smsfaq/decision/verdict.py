@@ -1,42 +1,19 @@
 """From the candidates' scores to answer, clarify or reject."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from smsfaq.decision.near_misses import is_one_word_off
 from smsfaq.indexing.corpus import Corpus
-from smsfaq.ragged import Floats
-from smsfaq.reranker.evidence import Evidence
 from smsfaq.reranker.model import Reranker
+from smsfaq.reranker.ranking import Ranked, Ranking
 from smsfaq.text.normalizer import Reading
-from smsfaq.text.questions import split_questions
 
 MOST_OFFERED = 3
 _CLEAR_LEAD = 0.35
 _LEAST_RIVAL = 0.2
 _LEAST_RELATED = 0.02
 _MOST_KEYWORDS = 2
-
-
-class Ranked(NamedTuple):
-    """A candidate, by its place in some evidence."""
-
-    entry: int
-    score: float
-    evidence: Evidence
-    place: int
-
-    @property
-    def wording(self) -> int:
-        """The row of the entry's closest wording."""
-        return int(self.evidence.wordings[self.place])
-
-    def feature(self, name: str) -> float:
-        """Return one of the features that gave the score."""
-        return float(self.evidence.features[name][self.place])
-
-
-Ranking = list[Ranked]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,19 +24,33 @@ class Verdict:
     ranking: Ranking
     offered: int
     reason: str
+    threshold: float = 0.0
 
 
-def rank(evidence: Evidence, scores: Floats, corpus: Corpus) -> Ranking:
-    """Order the candidates by score and then by id, leaving out the decoys."""
-    entries, rounded = evidence.entries.tolist(), scores.astype(float).round(6).tolist()
-    return [
-        Ranked(entries[place], rounded[place], evidence, place)
-        for place in sorted(range(len(entries)), key=rounded.__getitem__, reverse=True)
-        if entries[place] < corpus.shown
-    ]
+def decide(
+    corpus: Corpus, reranker: Reranker, messages: Sequence[Sequence[Ranking]]
+) -> list[Verdict]:
+    """Decide on each message, given the ranking of the whole and then those of its questions."""
+    verdicts = [_decide_message(whole, parts, reranker, corpus) for whole, *parts in messages]
+    return [replace(verdict, threshold=reranker.threshold) for verdict in verdicts]
 
 
-def decide(ranking: Ranking, reranker: Reranker, corpus: Corpus) -> Verdict:
+def _decide_message(
+    whole: Ranking, parts: list[Ranking], reranker: Reranker, corpus: Corpus
+) -> Verdict:
+    """Offer an entry for each question, if two or more have one and no entry has them all."""
+    verdict, best = _decide_one(whole, reranker, corpus), whole[0]
+    is_covered = verdict.offered and best.feature("stems.message_gap") > -0.2
+    if is_covered or best.evidence.known is not None:
+        return verdict
+    found = [v.ranking[0] for part in parts if (v := _decide_one(part, reranker, corpus)).offered]
+    found.sort(key=lambda ranked: (-ranked.score, ranked.entry))
+    if len(choices := _distinct_answers(found, corpus)) < 2:
+        return verdict
+    return _offer(choices, verdict.ranking, "The message asks more than one question.")
+
+
+def _decide_one(ranking: Ranking, reranker: Reranker, corpus: Corpus) -> Verdict:
     """Decide on a message that asks one question."""
     best, reading = ranking[0], ranking[0].evidence.reading
     if best.evidence.known is None:
@@ -84,27 +75,6 @@ def decide(ranking: Ranking, reranker: Reranker, corpus: Corpus) -> Verdict:
     if len(choices := _distinct_answers(related, corpus)[:2]) > 1:
         return _offer(choices, ranking, "The best entry is too doubtful to send unasked.")
     return Verdict(reading, ranking, 0, "The only related entry is too doubtful to send.")
-
-
-def open_questions(whole: Verdict, corpus: Corpus) -> list[Reading]:
-    """Return the questions of a message that has several, unless one entry has them all."""
-    best = whole.ranking[0]
-    is_covered = whole.offered and best.feature("stems.message_gap") > -0.2
-    if is_covered or best.evidence.known is not None:
-        return []
-    return split_questions(whole.reading, corpus.language)
-
-
-def decide_between_parts(
-    whole: Verdict, parts: list[Ranking], reranker: Reranker, corpus: Corpus
-) -> Verdict:
-    """Offer an entry for each question in a message, if two or more have one."""
-    found = [verdict.ranking[0] for p in parts if (verdict := decide(p, reranker, corpus)).offered]
-    found.sort(key=lambda ranked: (-ranked.score, ranked.entry))
-    choices = _distinct_answers(found, corpus)
-    if len(choices) < 2:
-        return whole
-    return _offer(choices, whole.ranking, "The message asks more than one question.")
 
 
 def _is_said_back(best: Ranked, corpus: Corpus) -> bool:

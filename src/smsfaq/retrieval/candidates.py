@@ -1,61 +1,55 @@
 """Gather the entries worth a closer look, by BM25 and by vector."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from smsfaq.cores import yielding_turn
-from smsfaq.encoders import Encoder
 from smsfaq.encoders.encoded import Encoded
 from smsfaq.indexing.bm25 import best_rows
 from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.stores.store import Searcher
 from smsfaq.ragged import Ints
 from smsfaq.retrieval.query import build_query
-from smsfaq.retrieval.rereading import reread
 from smsfaq.text.normalizer import Reading
 
+# Set by hand, to hold the right entry for nearly all of FIRE's training messages.
 _BY_BM25 = 10
 _BY_VECTOR = 6
 _BY_ANSWER = 3
+# An outcome lists five matches, and a margin needs one more.
 _FEWEST = 6
 
 
 @dataclass(frozen=True, slots=True)
 class Candidates:
-    """A message and the entries that may answer it. No store's raw score goes any further."""
+    """A question and the entries that may answer it. No store's raw score goes any further."""
 
     reading: Reading
     encoded: Encoded | None
     entries: Ints
 
 
-def retrieve(
-    readings: Sequence[Reading],
-    corpus: Corpus,
-    searcher: Searcher,
-    encoder: Encoder | None,
-    domain: str | None = None,
-) -> list[Candidates]:
-    """Find each message's candidates, with one call to the store."""
-    if not readings:
-        return []
+def search(
+    corpus: Corpus, searcher: Searcher, readings: Sequence[Reading], domain: str | None
+) -> list[list[int]]:
+    """Return each question's best entries by BM25, with one call to the store."""
     queries = [build_query(reading, corpus, domain) for reading in readings]
-    found = searcher.search(queries, _BY_BM25 + _BY_VECTOR * (encoder is None))
-    readings = [
-        reread(reading, hits[0], corpus) if hits else reading
-        for reading, hits in zip(readings, found, strict=True)
-    ]
-    encodings: Iterable[Encoded | None] = [None] * len(readings)
-    if encoder is not None:
-        texts = [reading.without_padding(corpus.padding).text for reading in readings]
-        with yielding_turn():
-            encodings = encoder.encode(texts)
+    return searcher.search(queries, _BY_BM25 + _BY_VECTOR * (corpus.space is None))
+
+
+def gather(
+    corpus: Corpus,
+    readings: Sequence[Reading],
+    encodings: Sequence[Encoded | None],
+    hits: Sequence[list[int]],
+    domain: str | None,
+) -> list[Candidates]:
+    """Join each question's hits with the entries that are nearest by vector."""
     return [
-        Candidates(reading, encoded, _pool(reading, encoded, hits, corpus, domain))
-        for reading, encoded, hits in zip(readings, encodings, found, strict=True)
+        Candidates(reading, encoded, _pool(reading, encoded, own, corpus, domain))
+        for reading, encoded, own in zip(readings, encodings, hits, strict=True)
     ]
 
 

@@ -7,6 +7,7 @@ from smsfaq.indexing.fields import Units
 from smsfaq.indexing.stores.store import Query
 from smsfaq.text.normalizer import Reading
 
+# The weights and counts here were set by hand, on FIRE's training messages.
 _FIELD_WEIGHTS = {"stems": 1.0, "phonetic": 0.25, "skeletons": 0.25, "trigrams": 0.2}
 _SYNONYM = 0.6
 _MOST_SYNONYMS = 16

@@ -103,4 +103,4 @@ def _scores(texts: list[str], contents: Contents) -> dict[str, dict[str, float]]
 def _ask_untrained(texts: list[str], contents: Contents) -> list[Outcome]:
     if not texts or not contents.entries:
         return []
-    return Pipeline.untrained(contents.corpus([]), load_encoder(contents.encoder)).answer(texts)
+    return Pipeline.assemble(contents.corpus([]), load_encoder(contents.encoder)).answer(texts)

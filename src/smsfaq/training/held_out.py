@@ -16,9 +16,11 @@ from smsfaq.indexing.corpus import Corpus
 from smsfaq.pipeline import Pipeline
 from smsfaq.progress import track
 from smsfaq.ragged import Floats, Ints
+from smsfaq.reading.messages import normalize
 from smsfaq.records import LabelledMessage
 from smsfaq.reranker.extraction import extract_features
 from smsfaq.reranker.fitting import Bools, TrainingSet
+from smsfaq.reranker.model import shipped_reranker
 from smsfaq.text.tokens import tokenize
 
 _FOLDS = 5
@@ -63,10 +65,12 @@ def ask_held_out(contents: Contents, labels: Sequence[LabelledMessage]) -> HeldO
     remembering = encoder and _RememberingEncoder(encoder)
 
     def pipeline_with(examples: Sequence[LabelledMessage]) -> Pipeline:
-        return Pipeline.untrained(contents.corpus(examples), remembering)
+        return Pipeline.assemble(contents.corpus(examples), remembering)
 
     pipeline = pipeline_with([])
-    worded = [(label, text) for label in labels if (text := pipeline.normalize(label.text).text)]
+    worded = [
+        (label, text) for label in labels if (text := normalize(pipeline.corpus, label.text).text)
+    ]
     if not worded:
         raise InputError(
             "No labelled message has both words and a usable label. Check the columns and the ids."
@@ -137,7 +141,8 @@ def _to_withhold(examples: Sequence[LabelledMessage]) -> list[int]:
 
 def _rows(pipeline: Pipeline, asked: Sequence[_Question]) -> list[_Row]:
     corpus, rows = pipeline.corpus, []
-    found = pipeline.retrieve([pipeline.normalize(label.text) for label, _ in asked])
+    features = shipped_reranker(has_encoder=corpus.space is not None).features
+    found = pipeline.candidates([normalize(corpus, label.text) for label, _ in asked])
     for (label, withhold), candidates in zip(asked, found, strict=True):
         entries = candidates.entries
         is_right = np.array([corpus.entries[entry].id in label.matches for entry in entries])
@@ -145,6 +150,6 @@ def _rows(pipeline: Pipeline, asked: Sequence[_Question]) -> list[_Row]:
         if is_withheld := withhold and bool((entries[is_other] < corpus.shown).any()):
             entries, is_right = entries[is_other], is_right[is_other]
         evidence = extract_features(replace(candidates, entries=entries), corpus)
-        table, shown = evidence.table(pipeline.reranker.features), entries < corpus.shown
+        table, shown = evidence.table(features), entries < corpus.shown
         rows.append((table[shown], is_right[shown], bool(label.matches) and not is_withheld))
     return rows

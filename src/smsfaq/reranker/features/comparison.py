@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import LCSseq
 
 from smsfaq.indexing.fields import Field, Units
-from smsfaq.ragged import Floats, Ints, Spans
+from smsfaq.ragged import Floats, Ints
 from smsfaq.text.normalizer import Reading
 
 # A rival reading counts for more than its odds: that a candidate has the word is evidence too.
@@ -138,11 +138,6 @@ class Comparison:
     def shared_weights(self) -> Floats:
         """The weight of each text that the message has too."""
         return self.text_weights - self.spans.sums(self.text_gaps)
-
-    def in_order(self) -> tuple[Floats, Spans]:
-        """Return `likeness` with the texts' units in their order, repeats included."""
-        positions, spans = self.field.spans.select(self.rows)
-        return self.message.likeness(self.field.sequence.take(positions)), spans
 
 
 class LooseComparison(Comparison):

@@ -46,15 +46,3 @@ def text_gap(c: Comparison) -> Floats:
 def substitution(c: Comparison) -> Floats:
     """Minus the smaller of the two gaps: low when each side has a rare word of its own."""
     return np.maximum(message_gap(c), text_gap(c))
-
-
-def order(c: Comparison) -> Floats:
-    """The share of the message's neighbouring pairs of units that are neighbours in the text."""
-    likeness, spans = c.in_order()
-    if len(likeness) == 1:
-        return spans.maxima(likeness[0])
-    pairs = np.zeros_like(likeness[1:])
-    np.multiply(likeness[:-1, :-1], likeness[1:, 1:], out=pairs[:, 1:])
-    pairs[:, spans.starts] = 0
-    shared: Floats = spans.maxima(pairs).sum(axis=0) / len(pairs)
-    return shared

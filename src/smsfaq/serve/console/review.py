@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from smsfaq.cores import in_batches
+from smsfaq.encoders import load_encoder
 from smsfaq.index import Index
 from smsfaq.labels.records import label_id
 from smsfaq.line.log.message_log import MessageLog
@@ -121,7 +122,7 @@ class Review:
         return [_Asked(copies, known[copies[0].text]) for copies in wordings]
 
     def _encode(self, readings: list[str], snapshot: Snapshot) -> list[Floats]:
-        if (encoder := snapshot.pipeline.encoder) is None:
+        if (encoder := load_encoder(snapshot.contents.encoder)) is None:
             return []
         new = list(set(readings) - self._vectors.keys())
         vectors = (encoded.vector for encoded in in_batches(encoder.encode, new))

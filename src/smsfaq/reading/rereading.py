@@ -1,18 +1,32 @@
 """Let the best BM25 hit settle doubtful words: beside `highest`, `mtn` is a mountain."""
 
+from collections.abc import Sequence
+
 from rapidfuzz.distance import LCSseq
 
 from smsfaq.indexing.corpus import Corpus
 from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Reading
 
+# All set by hand, from the misreadings of FIRE's training messages.
 _LEAST_ODDS = 0.02
+"""A rival reading below these odds is not taken, even if the entry has the word."""
 _LEAST_COVERAGE = 0.4
+"""The entry must have this share of the message before its words replace guesses."""
 _COMMON = 2e-5
+"""A word of this frequency, typed in full, was surely meant."""
 _MOST_WORDINGS = 20
 
 
-def reread(reading: Reading, entry: int, corpus: Corpus) -> Reading:
+def reread(corpus: Corpus, readings: Sequence[Reading], hits: Sequence[list[int]]) -> list[Reading]:
+    """Read each question again beside its best hit."""
+    return [
+        _beside(reading, own[0], corpus) if own else reading
+        for reading, own in zip(readings, hits, strict=True)
+    ]
+
+
+def _beside(reading: Reading, entry: int, corpus: Corpus) -> Reading:
     """Swap in the entry's words for those that it lacks, where the typed token allows."""
     units, language = corpus.texts.field("stems").units, corpus.language
     start, count = corpus.spans.starts[entry], min(corpus.spans.lengths[entry], _MOST_WORDINGS)
