@@ -9,7 +9,7 @@ from smsfaq.readers import read_faq, read_messages
 
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory, examples):
-    return Index.build(examples.parent / "tests/core/shop.csv", tmp_path_factory.mktemp("shop"))
+    return Index.build(examples.parent / "tests/shop.csv", tmp_path_factory.mktemp("shop"))
 
 
 def outcome_of(outcome):
