@@ -97,6 +97,14 @@ def test_schema_answers_become_plain_text_with_their_links(read):
     assert entry.answer == "Tea & cake\nSee this (https://example.org)."
 
 
+@pytest.mark.parametrize(
+    "text", ["Ask at A&E", "Q&A; terms & fees", "if a < b", "https://a.example"]
+)
+def test_plain_schema_answers_stay_as_written(read, text):
+    [entry] = read("json", json.dumps(QUESTION | {"acceptedAnswer": {"text": text}}))
+    assert entry.answer == text
+
+
 def test_markdown_sections_are_domains(read):
     entries = read(
         "md",

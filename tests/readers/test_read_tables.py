@@ -62,6 +62,12 @@ def test_usual_encodings(read, encoding):
     assert pairs(read(BODY.replace(",", "\t").encode(encoding), "faq.txt")) == PAIRS
 
 
+def test_only_windows_1252_gives_a_warning(read, caplog):
+    read("Open?,Yes\n")
+    read(BODY)
+    assert not caplog.text
+
+
 def test_other_encodings_take_the_option(read, caplog):
     data = "question,answer\nКогда?,Утром\n".encode("cp1251")
     assert pairs(read(data, encoding="cp1251")) == [("Когда?", "Утром")]
@@ -135,6 +141,7 @@ def test_an_unquoted_line_break_is_reported(read, caplog):
         (BODY, {"question_column": 7}, "no column 7"),
         (BODY, {"encoding": "klingon"}, "unknown"),
         (BODY.encode("utf-16-le"), {}, "--encoding"),
+        ("question,answer\n営業時間は？,八時\n".encode("shift_jis"), {}, "--encoding"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -38,6 +38,9 @@ def read(book, tmp_path):
         (7, "000", "007"),
         (1.5, "0.00", "1.50"),
         (2.5, "0", "3"),
+        (1.005, "0.00", "1.01"),
+        (0.5, "# ?/?", "1/2"),
+        (447700900123, "@", "447700900123"),
         (0.125, "0.0%", "12.5%"),
         (1234.5, '"£"#,##0.00', "£1,234.50"),
         (5, "[$€-407]\\ #,##0", "€ 5"),
@@ -63,6 +66,17 @@ def test_a_merged_answer_belongs_to_each_of_its_rows(book, read):
     book.active.append(["Cost?"])
     book.active.merge_cells("B2:B3")
     assert [entry.answer for entry in read()] == ["Yes", "Yes", ""]
+
+
+def test_dates_in_a_1904_workbook(book, read):
+    book.epoch = openpyxl.utils.datetime.CALENDAR_MAC_1904
+    book.active["B2"] = date(2025, 3, 4)
+    assert read()[0].answer == "2025-03-04"
+
+
+def test_a_range_merged_to_the_last_row_adds_no_rows(book, read):
+    book.active.merged_cells.add("B2:XFD1048576")
+    assert [entry.answer for entry in read()] == ["Yes"]
 
 
 def test_the_one_sheet_with_a_header_is_read(book, read):

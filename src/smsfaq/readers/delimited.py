@@ -1,6 +1,7 @@
 """CSV, TSV and their relatives.
 
-pandas is not used here: it pads short rows and does not say on which line a row began.
+pandas is not used here. Its read_csv gives the same row for `a,` and `a`, so a stray line break
+would pass unnoticed, and it does not report the line on which a row began.
 """
 
 import csv
@@ -13,11 +14,10 @@ from pathlib import Path
 from smsfaq.errors import InputError
 from smsfaq.readers.files import lines_of
 from smsfaq.readers.limits import MAX_COLUMNS
-from smsfaq.readers.rows import LazyRows, Row, Sheet, warn_about
+from smsfaq.readers.rows import SAMPLE_ROWS, LazyRows, Row, Sheet, warn_about
 
 _SEPARATOR_LINE = re.compile(r'\A"?sep=([^\n" ])"?[,;\t ]*(?=\n)', re.IGNORECASE)
-_SAMPLE_CHARACTERS = 100_000
-_SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 100_000  # Set by hand, as enough to find the separator.
 
 
 def parse_delimited(text: str, path: Path) -> Sheet:
@@ -31,12 +31,12 @@ def parse_delimited(text: str, path: Path) -> Sheet:
 
 
 def _find_separator(text: str, candidates: str) -> str:
-    """The candidate that splits most rows, most evenly; the first if none splits half of them."""
+    """The candidate that splits most rows evenly, or the first if none splits half the rows."""
     sample = text[:_SAMPLE_CHARACTERS]
 
     def fitness(separator: str) -> tuple[float, int, float]:
         reader = csv.reader(lines_of(sample), delimiter=separator, skipinitialspace=True)
-        widths = [len(cells) for cells in islice(filter(any, reader), _SAMPLE_ROWS)]
+        widths = [len(cells) for cells in islice(filter(any, reader), SAMPLE_ROWS)]
         split = Counter(width for width in widths if width > 1)
         if not split or 2 * split.total() < len(widths):
             return 0, 0, 0

@@ -5,9 +5,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from smsfaq.errors import InputError
-from smsfaq.readers.exports import known_export
 from smsfaq.readers.limits import MAX_COLUMNS
+from smsfaq.readers.rasa import rasa_records
 from smsfaq.readers.rows import ITEM_SEPARATOR, Row, Sheet, name_key
+from smsfaq.readers.schema_org import schema_records
 from smsfaq.readers.trees import Branch, Tree, branch
 
 # Every record repeats the same few keys.
@@ -16,7 +17,8 @@ _name_key = lru_cache(maxsize=MAX_COLUMNS)(name_key)
 
 def tree_to_sheet(tree: Tree, path: Path, record_keys: Collection[str]) -> Sheet:
     """A mapping with one of `record_keys` is a record, however deep it is wrapped."""
-    items = known_export(tree) or [*_records(tree, record_keys)] or _unnamed_items(tree, path)
+    items: list[Tree] = [*rasa_records(tree)] or [*schema_records(tree)]
+    items = items or [*_records(tree, record_keys)] or _unnamed_items(tree, path)
     named = any(isinstance(item, Branch) for item in items)
     columns: dict[str, int] = {}
     header: list[str] = []
@@ -71,7 +73,7 @@ def _is_text(tree: Tree) -> bool:
 
 
 def _unnamed_items(tree: Tree, path: Path) -> list[Tree]:
-    """With no known key to go by: the items of the lists, or a flat mapping as rows of two."""
+    """Where no key is known, take the items of the lists, or each key and value as a row."""
     if not isinstance(tree, Branch):
         return tree if isinstance(tree, list) else [tree]
     groups = [_unnamed_items(item, path) for item in tree.values() if not _is_text(item)]
@@ -97,7 +99,7 @@ def _flatten(record: Branch, prefix: str = "") -> Iterator[tuple[str, str]]:
 
 def _text(tree: Tree) -> str:
     if isinstance(tree, str):
-        # An escape can spell half an emoji, which no encoding could store.
+        # A JSON escape can give a lone surrogate, which could not be saved as UTF-8.
         text = tree.encode(errors="replace").decode()
         return text.replace(ITEM_SEPARATOR, "").replace("\ufeff", "").strip()
     if isinstance(tree, list):

@@ -59,17 +59,18 @@ def _group_key(row: FaqRow) -> tuple[str, ...]:
 
 
 def is_distinctive(answer: str) -> bool:
-    """Whether it says enough that unrelated questions would not share it, as they do "Yes."."""
+    """Whether an answer is too specific for unrelated questions to share, unlike "Yes."."""
+    # Both lengths are set by hand.
     return len(answer) >= 40 or (len(answer.split()) >= 4 and not _YES_OR_NO.match(answer))
 
 
 def _first_wording(row: FaqRow) -> str:
-    """First in the alphabet, so that the order of the rows does not matter."""
+    """The alphabetically first wording, which does not depend on the order of the rows."""
     return min(map(comparable, row.wordings), default="")
 
 
 def comparable(wording: str) -> str:
-    """Without what an editor may change unasked: case, spacing, curly marks, Unicode form."""
+    """A wording without differences of case, spacing, apostrophe style or Unicode form."""
     text = unicodedata.normalize("NFKC", wording).casefold().replace("’", "'")
     return " ".join(text.split()).rstrip("?.! ")
 

@@ -36,7 +36,7 @@ def read_faq(paths: Sequence[Path], options: ReadOptions = DEFAULT_OPTIONS) -> l
 
 
 def _guess_fields(columns: list[list[str]]) -> tuple[Column, ...]:
-    """Dialogflow's two columns, Kendra's with a link, or the same after an id."""
+    """Recognise a question and an answer, with an optional id before them and links after."""
     if looks_like_names(Row("", [column[0] for column in columns])):
         return ()
     ids = () if is_prose(columns[0]) else (ENTRY_ID,)
@@ -76,12 +76,12 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[FaqRow]:
 
 
 def _check_answers_found(table: Table, options: ReadOptions) -> None:
-    """An FAQ may have no answers, but not beside a column that may well hold them."""
+    """An FAQ may have no answers, but an unrecognised column might hold them, so refuse that."""
     if not table.header or ANSWER.name in table.columns or ANSWER.chosen(options):
         return
     used = {position for positions in table.columns.values() for position in positions}
     for position, name in enumerate(table.header.cells):
-        if position not in used and not names.BYSTANDERS.fullmatch(name_key(name)):
+        if position not in used and not names.NON_ANSWER_NAMES.fullmatch(name_key(name)):
             advice = f", or '{ANSWER.flag} none' if there are no answers"
             raise missing_column(table.header, ANSWER, "no answer column was found", advice)
 

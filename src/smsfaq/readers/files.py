@@ -1,19 +1,17 @@
-"""From a path to bytes and text."""
+"""Reads a file as bytes or as text."""
 
 import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import charset_normalizer
-
 from smsfaq.errors import InputError
 from smsfaq.readers.limits import MAX_FILE_BYTES
 
 logger = logging.getLogger(__name__)
 
-# Left to choose among all encodings, the library reads £5 as Ł5.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Only the documented encodings are considered, because a short file gives little to go by.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -33,7 +31,16 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path, encoding: str | None = None) -> str:
     """The text of a file, with `\\n` line ends and no byte-order marks."""
     data = read_bytes(path)
-    text = _decode_as(data, encoding, path) if encoding else _decode(data, path)
+    codec = encoding or _detect_encoding(data, path)
+    try:
+        # UTF-7 can give a lone surrogate, which could not be saved as UTF-8.
+        text: str | None = data.decode(codec).encode(errors="replace").decode()
+    except LookupError as error:
+        raise InputError(
+            f"{path}: the encoding {encoding!r} is unknown. Give --encoding a name such as cp1251."
+        ) from error
+    except UnicodeError:
+        text = None
     if text is None or "\0" in text:
         raise InputError(
             f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
@@ -42,32 +49,15 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def lines_of(text: str) -> Iterator[str]:
-    """Each line with its end, and with no copy of the whole text."""
-    return (line[0] for line in re.finditer(r".*\n|.+", text))
+def _detect_encoding(data: bytes, path: Path) -> str:
+    import chardet  # Imported here, so that asking does not wait for it.
 
-
-def _decode(data: bytes, path: Path) -> str | None:
-    # Text messages look like noise to the library, so its limit on noise is lifted.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
-    )
-    # Its own ranking prefers Â½ to the ½ of valid UTF-8.
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None:
-        return None
-    if match.encoding == "cp1252":
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if found == "Windows-1252":
         logger.warning("%s: read as Windows-1252. If letters look wrong, give --encoding.", path)
-    return str(match)
+    return found or "utf-8"
 
 
-def _decode_as(data: bytes, encoding: str, path: Path) -> str | None:
-    try:
-        # UTF-7 can spell half an emoji, which no encoding could store.
-        return data.decode(encoding).encode(errors="replace").decode()
-    except LookupError as error:
-        raise InputError(
-            f"{path}: the encoding {encoding!r} is unknown. Give --encoding a name such as cp1251."
-        ) from error
-    except UnicodeError:
-        return None
+def lines_of(text: str) -> Iterator[str]:
+    """Each line with its line break. Unlike `splitlines`, this does not copy the whole text."""
+    return (line[0] for line in re.finditer(r".*\n|.+", text))

@@ -12,12 +12,12 @@ from smsfaq.readers.rows import Row, name_key, quoted
 type Columns = dict[str, list[int]]
 """The positions, from 0, of each field that was found."""
 
-_MAX_TITLE_ROWS = 20
-_MAX_NAME_WORDS = 4
+_MAX_TITLE_ROWS = 20  # Set by hand.
+_MAX_NAME_WORDS = 4  # Set by hand.
 
 
 def find_header(rows: Iterable[Row], fields: Sequence[Column], options: ReadOptions) -> int | None:
-    """The position of the early row that names most fields, if one can be a header."""
+    """The position of the header: among the first rows, the one that names most fields."""
     best, most = None, 0
     widest_above = 0
     for position, row in enumerate(islice(rows, _MAX_TITLE_ROWS + 1)):
@@ -31,7 +31,7 @@ def find_header(rows: Iterable[Row], fields: Sequence[Column], options: ReadOpti
 def _can_be_header(
     row: Row, named: int, widest_above: int, fields: Sequence[Column], options: ReadOptions
 ) -> bool:
-    """Data can hold a name too, such as the answer "A" or the meaning "text"."""
+    """One known name is not enough, because data can hold one too, such as the answer "A"."""
     keys = [name_key(cell) for cell in row.cells if cell]
     sure = [field for field in fields if not field.keys(options).isdisjoint(keys)]
     if len(sure) > 1 or keys == [fields[0].name]:
@@ -70,14 +70,14 @@ def numbered_columns(fields: Sequence[Column], options: ReadOptions) -> Columns:
 
 def missing_column(row: Row, field: Column, problem: str, advice: str = "") -> InputError:
     """An error that shows the columns and the option that picks one."""
-    mend = f"Give the column's name or number with {field.flag}{advice}."
-    return column_error(row, problem, mend if field.has_option else "Keep one such column.")
+    how = f"Give the column's name or number with {field.flag}{advice}."
+    return column_error(row, problem, how if field.has_option else "Keep one such column.")
 
 
-def column_error(row: Row, problem: str, mend: str) -> InputError:
+def column_error(row: Row, problem: str, advice: str) -> InputError:
     """An error that shows the row that was taken for the header."""
     shown = ", ".join(quoted(cell) for cell in row.cells[:12])
-    return InputError(f"{row.source}: {problem} among {shown}. {mend}")
+    return InputError(f"{row.source}: {problem} among {shown}. {advice}")
 
 
 def _could_be_name(cell: str) -> bool:
@@ -89,7 +89,7 @@ def _could_be_name(cell: str) -> bool:
 def _named_columns(
     cells: list[str], fields: Sequence[Column], options: ReadOptions, given: Columns | None = None
 ) -> Columns:
-    """Hand out the columns: to the user's choices, then to exact, longer and vague names."""
+    """Match columns to fields by the user's options, then by exact, longer and vague names."""
     columns = dict(given or {})
     taken = {position for positions in columns.values() for position in positions}
     free = {

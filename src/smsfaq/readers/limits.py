@@ -1,4 +1,7 @@
-"""Limits far above any real FAQ, so that a wrong or hostile file is refused at once."""
+"""Limits far above any real FAQ, so that a wrong or hostile file is refused at once.
+
+All are set by hand.
+"""
 
 MAX_FILE_BYTES = 200_000_000
 """Also holds for a workbook once unzipped."""

@@ -17,8 +17,8 @@ from smsfaq.records import NO_ANSWER, NOT_LABELLED, LabelledMessage
 # A CSV export puts an apostrophe before what a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"\A'(?='*[=+\-@\t\n])")
 _LABEL_SEPARATOR = re.compile(f"[\n{ITEM_SEPARATOR}]")
-_MOST_COMMAS_IN_ID = 20
-# Format 1 exported gaps with such ids and with empty matches, which nobody had chosen.
+_MOST_COMMAS_IN_ID = 20  # Set by hand, to bound the search for ids that hold commas.
+# An older smsfaq exported gaps with such ids. There, empty matches means not labelled yet.
 _GAP = Column("gap", "gap")
 _OLD_GAP_ID = re.compile(r"[0-9a-f]{16}")
 

@@ -1,4 +1,4 @@
-"""The table of column names, other products' exports included."""
+"""The names by which columns are recognised, including those in other products' exports."""
 
 import re
 from dataclasses import dataclass
@@ -9,14 +9,14 @@ from smsfaq.readers.rows import name_key
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """A kind of column. Names are in the form of `name_key`, the best first."""
+    """A field that a file may have, with its column names as `name_key` gives them, best first."""
 
     name: str
     names: str
     vague_names: str = ""
     """These count only where no column has a better name."""
     further: re.Pattern[str] | None = None
-    """Columns that hold more values of this field."""
+    """Matches the names of columns that hold more values, such as question2."""
 
     @property
     def flag(self) -> str:
@@ -82,7 +82,7 @@ MEANING = Column(
     "reading english to description explanation",
 )
 
-BYSTANDERS = re.compile(
+NON_ANSWER_NAMES = re.compile(
     r"|#|no|nr|sno|number|questionn(o|umber)|index|tags?|notes?|comments?|url|link|source(uri)?"
     r"|metadata|language|status|author|date|(last)?(updated|modified|created)(at)?"
 )

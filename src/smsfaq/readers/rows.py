@@ -12,6 +12,8 @@ logger = logging.getLogger(__name__)
 
 ITEM_SEPARATOR = "\0"
 """Joins a list, such as several wordings, into one cell. No text that is read can hold it."""
+SAMPLE_ROWS = 200
+"""How many rows are looked at to recognise a layout. Set by hand."""
 
 
 class Row(NamedTuple):
@@ -23,7 +25,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class LazyRows:
-    """Rows that are made anew for each pass, since held they take ten times the file's size."""
+    """Rows that are parsed again on each pass, because a list takes ten times the file's size."""
 
     make: Callable[[], Iterator[Row]]
 
@@ -47,7 +49,7 @@ def name_key(name: str) -> str:
 
 
 def single(cell: str, kind: str, source: str) -> str:
-    """A cell that may not be a list."""
+    """Return the cell, or refuse it if it holds a list."""
     if ITEM_SEPARATOR in cell:
         raise InputError(f"{source} has several {kind}s. Keep one.")
     return cell

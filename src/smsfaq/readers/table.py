@@ -1,4 +1,4 @@
-"""From a file to rows with known columns, or an error where they would have to be guessed."""
+"""Reads a file as rows with known columns, and refuses one whose columns are ambiguous."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -19,9 +19,7 @@ from smsfaq.readers.header import (
 )
 from smsfaq.readers.names import Column
 from smsfaq.readers.options import ReadOptions
-from smsfaq.readers.rows import ITEM_SEPARATOR, LazyRows, Row, Sheet, warn_about
-
-_SAMPLE_ROWS = 200
+from smsfaq.readers.rows import ITEM_SEPARATOR, SAMPLE_ROWS, LazyRows, Row, Sheet, warn_about
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +29,8 @@ class Layout:
     fields: tuple[Column, ...]
     guess: Callable[[list[list[str]]], tuple[Column, ...]]
     """Given the columns of a file with no header, their fields; none if that is unclear."""
-    unclear: str
-    """The mend for a file whose columns cannot be told."""
+    advice: str
+    """What the error tells the user to do when the columns cannot be recognised."""
     required: int = 1
     """How many of the first fields a file must have."""
 
@@ -59,9 +57,9 @@ def read_table(path: Path, layout: Layout, options: ReadOptions) -> Table:
     if header:
         columns = header_columns(header, layout.fields, options)
     else:
-        columns = _headless_columns(rows, layout, options)
+        columns = _columns_without_header(rows, layout, options)
     if not all(field.name in columns for field in layout.fields[: layout.required]):
-        raise column_error(top, "cannot tell which column is which", layout.unclear)
+        raise column_error(top, "cannot tell which column is which", layout.advice)
     places = [columns.get(field.name, []) for field in layout.fields]
     for field, positions in zip(layout.fields, places, strict=True):
         last = max(positions, default=0)
@@ -81,16 +79,10 @@ def is_prose(column: list[str]) -> bool:
 
 
 def _pick(rows: Iterable[Row], places: list[list[int]]) -> Iterator[Row]:
-    """Give each row a cell for each place, joining the columns of a place that has several."""
+    """Give each row one cell for each list of positions, by joining the cells at them."""
     for source, cells in rows:
-        picked = []
-        for positions in places:
-            text = ""
-            for position in positions:
-                if position < len(cells) and (cell := cells[position]):
-                    text = text + ITEM_SEPARATOR + cell if text else cell
-            picked.append(text)
-        yield Row(source, picked)
+        groups = ([cells[at] for at in positions if at < len(cells)] for positions in places)
+        yield Row(source, [ITEM_SEPARATOR.join(filter(None, group)) for group in groups])
 
 
 def _choose_sheet(sheets: list[Sheet], path: Path, layout: Layout, options: ReadOptions) -> Sheet:
@@ -109,7 +101,7 @@ def _header_and_data(
 ) -> tuple[Row | None, Iterable[Row]]:
     if sheet.header:
         return sheet.header, sheet.rows
-    sample = list(islice(sheet.rows, _SAMPLE_ROWS))
+    sample = list(islice(sheet.rows, SAMPLE_ROWS))
     if (position := find_header(sample, layout.fields, options)) is not None:
         header, start = sample[position], position + 1
         warn_about([row.source for row in sample[:position]], "skipped, as it is above the header.")
@@ -124,7 +116,7 @@ def _header_and_data(
     return None, sheet.rows
 
 
-def _headless_columns(rows: Iterable[Row], layout: Layout, options: ReadOptions) -> Columns:
+def _columns_without_header(rows: Iterable[Row], layout: Layout, options: ReadOptions) -> Columns:
     first = next(iter(rows))
     if any(field.chosen(options) for field in layout.fields):
         numbered = numbered_columns(layout.fields, options)
@@ -135,7 +127,7 @@ def _headless_columns(rows: Iterable[Row], layout: Layout, options: ReadOptions)
         if numbered:
             return numbered
     filled = sorted({position for row in rows for position, cell in enumerate(row.cells) if cell})
-    sample = [row.cells for row in _pick(islice(rows, _SAMPLE_ROWS), [[p] for p in filled])]
+    sample = [row.cells for row in _pick(islice(rows, SAMPLE_ROWS), [[p] for p in filled])]
     fields = layout.guess([list(column) for column in zip(*sample, strict=True)])
     return {
         field.name: [position]
@@ -146,7 +138,7 @@ def _headless_columns(rows: Iterable[Row], layout: Layout, options: ReadOptions)
 
 def _check_widths(rows: Iterable[Row], header: Row | None) -> None:
     """A separator or line break outside quotation marks shows as a row of another width."""
-    usual = Counter(len(row.cells) for row in islice(rows, _SAMPLE_ROWS)).most_common(1)[0][0]
+    usual = Counter(len(row.cells) for row in islice(rows, SAMPLE_ROWS)).most_common(1)[0][0]
     width = max(end for end, name in enumerate(header.cells, 1) if name) if header else usual
     padded = max(usual, len(header.cells) if header else 0)
     shortest, short = min(width, max(usual, 2)), []

@@ -1,4 +1,4 @@
-"""Trees whose every value is text, so that `007` and `no` stay as written, and JSON as one."""
+"""Nested data and its JSON parser. Every value is text, so `007` and `no` stay as written."""
 
 import json
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ type Tree = str | list[Tree] | Branch
 
 
 class Branch(dict[str, Tree]):
-    """A mapping that knows its line, where the parser tells it."""
+    """A mapping, with the line on which it starts if the parser reports that."""
 
     line: int | None = None
 
@@ -25,6 +25,17 @@ def branch(pairs: Iterable[tuple[str, Tree]], line: int | None = None) -> Branch
         if mapping.setdefault(key, value) != value:
             raise ValueError(f"the key {quoted(key)} has two values; give each its own list item")
     return mapping
+
+
+def branches(tree: Tree | None) -> list[Branch]:
+    items = tree if isinstance(tree, list) else [tree]
+    return [item for item in items if isinstance(item, Branch)]
+
+
+def first_text(tree: Tree | None) -> str:
+    if isinstance(tree, str):
+        return tree
+    return next((str(item["text"]) for item in branches(tree) if "text" in item), "")
 
 
 def parse_json(text: str, path: Path) -> Tree:

@@ -4,46 +4,46 @@ openpyxl is called directly, because pandas drops the number formats that make 7
 """
 
 import io
-import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from bisect import bisect
 from pathlib import Path
 from typing import Any
 
 import openpyxl
-from openpyxl.utils.cell import column_index_from_string
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from xlfmt import format_value  # type: ignore[import-untyped]
 
 from smsfaq.errors import InputError
-from smsfaq.readers.cell_formats import as_shown
 from smsfaq.readers.files import read_bytes
 from smsfaq.readers.limits import MAX_COLUMNS, MAX_FILE_BYTES
+from smsfaq.readers.options import ReadOptions
 from smsfaq.readers.rows import Row, Sheet
 
-_LAST_EXCEL_ROW = 1_048_576
-# In its streaming mode openpyxl reports neither of these.
-_MERGED_RANGE = re.compile(r'<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
-_UNCALCULATED = re.compile(
-    r'<c r="[A-Z]+(\d+)"(?![^>]*"str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
-)
+# Excel shows these in the computer's regional order, which the file does not record.
+_REGIONAL_FORMATS = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
 
 
-def read_workbook(path: Path, wanted: str | int | None) -> list[Sheet]:
-    """The wanted sheet, or else every visible one."""
+def read_workbook(path: Path, options: ReadOptions) -> list[Sheet]:
+    """The sheet that the options name, or else every visible one."""
     data = io.BytesIO(read_bytes(path))
     try:
         with zipfile.ZipFile(data) as archive, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
+            warnings.simplefilter(
+                "ignore"
+            )  # It warns of styles and extensions, which are not read.
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
                 raise InputError(
                     f"{path} unzips to over {MAX_FILE_BYTES // 10**6} MB. Save the sheet as CSV."
                 )
             book = openpyxl.load_workbook(data, read_only=True, data_only=True, keep_links=False)
             sheets = []
-            for sheet in _choose(book.worksheets, wanted, path):
+            for sheet in _choose(book.worksheets, options.sheet, path):
                 place = f"{path}, sheet {sheet.title}" if len(book.worksheets) > 1 else str(path)
-                xml = archive.read(sheet._worksheet_path).decode(errors="replace")
-                sheets.append(Sheet(list(_rows(sheet, xml, place)), name=sheet.title))
+                sheets.append(Sheet(_rows(sheet, place), name=sheet.title))
             return sheets
     except InputError:
         raise
@@ -64,28 +64,57 @@ def _choose(sheets: list[Any], wanted: str | int | None, path: Path) -> list[Any
     return [choices[choice]]
 
 
-def _rows(sheet: Any, xml: str, place: str) -> Iterator[Row]:
-    if formula := _UNCALCULATED.search(xml):
+class _SheetParser(WorkSheetParser):
+    """openpyxl's streaming parser, which also collects merged ranges and hyperlinks.
+
+    Its read-only sheets drop those, and its full sheets make an object for every merged cell.
+    """
+
+    row_without_result: int | None = None
+
+    def parse_cell(self, element: Any) -> Any:
+        cell = super().parse_cell(element)
+        # The type "str" with no value is a formula whose result is empty text.
+        is_unsaved = cell["value"] is None and cell["data_type"] != "str"
+        if is_unsaved and element.find(FORMULA_TAG) is not None:
+            self.row_without_result = self.row_without_result or cell["row"]
+        return cell
+
+
+def _rows(sheet: Any, place: str) -> list[Row]:
+    rows: dict[int, dict[int, str]] = {}
+    with sheet._get_source() as source:
+        parser = _SheetParser(source, sheet._shared_strings, data_only=True)
+        for number, cells in parser.parse():
+            shown = {cell["column"]: _as_shown(ReadOnlyCell(sheet, **cell)) for cell in cells}
+            if row := {at: text for at, text in shown.items() if text and at <= MAX_COLUMNS}:
+                rows[number] = row
+    if parser.row_without_result:
         raise InputError(
-            f"{place}, row {formula[1]}: a formula has no saved result. "
+            f"{place}, row {parser.row_without_result}: a formula has no saved result. "
             "Open the workbook in a spreadsheet program and save it again."
         )
-    merged_down_to = {
-        (int(top), column_index_from_string(column) - 1): int(bottom)
-        for column, top, bottom in _MERGED_RANGE.findall(xml)
-    }
-    carried: dict[int, tuple[str, int]] = {}
-    sheet.reset_dimensions()  # Some programs record a wrong size.
-    for number, raw_cells in zip(range(1, _LAST_EXCEL_ROW + 1), sheet.iter_rows(), strict=False):
-        cells = [as_shown(cell.value, cell.number_format) for cell in raw_cells[:MAX_COLUMNS]]
-        if not any(cells):
-            continue
-        # A cell merged down several rows belongs to each of them.
-        for column, (text, bottom) in carried.items():
-            if number <= bottom:
-                cells += [""] * (column + 1 - len(cells))
-                cells[column] = text
-        for column, text in enumerate(cells):
-            if (number, column) in merged_down_to:
-                carried[column] = text, merged_down_to[number, column]
-        yield Row(f"{place}, row {number}", cells)
+    # A cell that is merged down several rows belongs to each of them.
+    numbers = sorted(rows)
+    for merged in parser.merged_cells.mergeCell if parser.merged_cells else []:
+        if text := rows.get(merged.min_row, {}).get(merged.min_col):
+            for number in numbers[
+                bisect(numbers, merged.min_row) : bisect(numbers, merged.max_row)
+            ]:
+                rows[number][merged.min_col] = text
+    return [
+        Row(f"{place}, row {number}", [row.get(at + 1, "") for at in range(max(row))])
+        for number, row in rows.items()
+    ]
+
+
+def _as_shown(cell: Any) -> str:
+    """The text of a cell as an English-language Excel shows it."""
+    if cell.value is None or isinstance(cell.value, str):
+        text = unescape(cell.value or "").encode(errors="replace").decode()
+        return text.replace("\r\n", "\n").replace("\0", "").strip()
+    code = _REGIONAL_FORMATS.get(cell.number_format, cell.number_format or "General")
+    if code in ("General", "@") and type(cell.value) in (int, float):
+        return f"{cell.value:.15g}"  # Excel would shorten a phone number to 4.47701E+11.
+    date1904 = cell.parent.parent.epoch == CALENDAR_MAC_1904
+    return str(format_value(cell.value, code, date1904=date1904)).strip()

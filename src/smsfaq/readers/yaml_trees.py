@@ -31,7 +31,7 @@ def parse_yaml(text: str, path: Path) -> Tree:
 
 
 class _YamlBuilder:
-    """Builds from events, to keep lines and to count what aliases repeat before it is copied."""
+    """Builds a tree from parser events, so that deep nesting and alias bombs are refused early."""
 
     def __init__(self, events: Iterator[yaml.Event]) -> None:
         self.line = 1
