@@ -116,5 +116,10 @@ def _as_shown(cell: Any) -> str:
     code = _REGIONAL_FORMATS.get(cell.number_format, cell.number_format or "General")
     if code in ("General", "@") and type(cell.value) in (int, float):
         return f"{cell.value:.15g}"  # Excel would shorten a phone number to 4.47701E+11.
+    if isinstance(cell.value, int):
+        code = code.replace("General", "0")  # The same holds with text around the number.
     date1904 = cell.parent.parent.epoch == CALENDAR_MAC_1904
-    return str(format_value(cell.value, code, date1904=date1904)).strip()
+    try:
+        return str(format_value(cell.value, code, date1904=date1904)).strip()
+    except ArithmeticError, ValueError:  # The number is too large for its format.
+        return str(cell.value)
