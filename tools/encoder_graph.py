@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from smsfaq.encoders import MODEL_FILE, TOKENIZER_FILE, default_file
-from smsfaq.encoders.onnx import MINILM_GRAPH, WEIGHTS
-from smsfaq.encoders.word_pieces import load_tokenizer
+from smsfaq.encoders.onnx import MINILM_GRAPH, WEIGHTS, load_tokenizer
 
 from .tasks import own_topics
 

@@ -3,19 +3,23 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from smsfaq.indexing.build import next_contents
+from smsfaq.encoders import DEFAULT_ENCODER, NO_ENCODER, encoder_name, load_encoder
+from smsfaq.errors import InputError
 from smsfaq.indexing.checks import Changes, Findings, check_faq, compare, require_usable
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.identity import merged_keys, with_keys
 from smsfaq.indexing.stores.store import DamagedIndexError, Store
+from smsfaq.indexing.vector_cache import VectorCache
 from smsfaq.labels.label_set import LabelSet
 from smsfaq.labels.learning import follow_edit, follow_merges, trained_again
 from smsfaq.readers import ReadOptions, read_faq, read_terms
 from smsfaq.records import Entry
 from smsfaq.snapshot import Snapshot
+from smsfaq.text.detection import other_language
+from smsfaq.text.language import load_language
 
 Location = str | os.PathLike[str]
 Faq = Location | Iterable[Location | Entry]
@@ -50,9 +54,7 @@ def build(
     if label_set.labels:
         label_set.settle()  # the version that is about to go may hold the only copy
     entries = with_keys(entries, previous.entries, label_set.gone_entries())
-    settings = previous if previous.language else None
-    contents = next_contents(settings, entries, language, encoder, _terms(terms, options))
-    contents = replace(contents, is_stored_unmasked=previous.is_stored_unmasked)
+    contents = _next_contents(previous, entries, language, encoder, _terms(terms, options))
     merged = merged_keys(previous.entries, entries)
     contents = follow_edit(label_set, previous, contents, merged)
     if not is_whole or (contents.training and not contents.is_analysed_like(previous)):
@@ -62,6 +64,38 @@ def build(
     label_set.note_entries(contents)
     changes = compare(previous.entries, entries)
     return snapshot, BuildReport(changes, contents.vectors.encoded, check_faq(snapshot.corpus))
+
+
+def _next_contents(
+    previous: Contents,
+    entries: Sequence[Entry],
+    language: str | None,
+    encoder: str | None,
+    terms: Mapping[str, Sequence[str]] | None,
+) -> Contents:
+    """Carry over the training, the vectors and every setting that is not given."""
+    if language is not None:
+        code = load_language(language).code
+    else:
+        code = _require_english(entries) if previous.language in ("", "en") else previous.language
+    if encoder is not None:
+        name = encoder_name(encoder)
+    elif previous.language == code:
+        name = previous.encoder
+    else:
+        name = DEFAULT_ENCODER if code == "en" else NO_ENCODER
+    model = load_encoder(name)
+    is_same_encoder = name == previous.encoder and previous.has_same_weights()
+    return Contents(
+        entries,
+        code,
+        name,
+        previous.terms if terms is None else terms,
+        previous.training if previous.language else None,
+        previous.vectors if is_same_encoder else VectorCache(),
+        encoder_hash=model.weights_hash if model else "",
+        is_stored_unmasked=previous.is_stored_unmasked,
+    )
 
 
 def _entries(faq: Faq, options: ReadOptions) -> list[Entry]:
@@ -80,7 +114,7 @@ def _terms(terms: Terms | None, options: ReadOptions) -> Mapping[str, Sequence[s
 
 
 def _previous_version(store: Store) -> tuple[str | None, Contents, bool]:
-    """Return its name, as much of it as can be read, and whether that is all of it."""
+    """Return the current version's name, its readable contents, and whether it is undamaged."""
     try:
         if (version := store.load()) is None:
             return None, Contents.salvage({}, store.location), False
@@ -90,3 +124,12 @@ def _previous_version(store: Store) -> tuple[str | None, Contents, bool]:
         lost = "" if remains.language else " Its language, encoder and terms are not carried over."
         _log.warning("The old index is damaged.%s", lost)
         return store.current(), remains, False
+
+
+def _require_english(entries: Sequence[Entry]) -> str:
+    if guess := other_language([wording for entry in entries for wording in entry.wordings]):
+        raise InputError(
+            "Most of these questions do not look English. Name their language, as in "
+            f"--language {guess}; if they are English, give --language en."
+        )
+    return "en"

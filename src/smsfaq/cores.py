@@ -6,16 +6,15 @@ each of them waste processor time, so they take turns at the pipeline's Python i
 
 import os
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
 
 CORES = os.process_cpu_count() or 1
-WORKERS = min(CORES, 8)
+WORKERS = min(CORES, 8)  # set by hand
 
-# Batches grow, so that a short job uses every core too.
+# Batches grow, so that a short job uses every core too. The sizes are set by hand.
 _FIRST_BATCH = 8
 _LARGEST_BATCH = 128
 
@@ -27,27 +26,27 @@ def in_batches[Item, Result](
     work: Callable[[Sequence[Item]], Iterable[Result]], items: Iterable[Item]
 ) -> Iterator[Result]:
     """Yield the results in order, reading only a few batches ahead."""
-    remaining, size = iter(items), _FIRST_BATCH
-    pending: deque[Future[Iterable[Result]]] = deque()
+    batches = _growing_batches(iter(items))
+    if len(first := next(batches, [])) < _FIRST_BATCH:
+        yield from work(first) if first else ()
+        return
     pool = ThreadPoolExecutor(WORKERS)
     try:
-        while batch := list(islice(remaining, size)):
-            if len(batch) < size and not pending:
-                yield from work(batch)
-                return
-            pending.append(pool.submit(work, batch))
-            size = min(size + size // 2, _LARGEST_BATCH)
-            if len(pending) > WORKERS:
-                yield from pending.popleft().result()
-        for future in pending:
-            yield from future.result()
+        yield from chain.from_iterable(pool.map(work, chain([first], batches), buffersize=WORKERS))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
+def _growing_batches[Item](items: Iterator[Item]) -> Iterator[list[Item]]:
+    size = _FIRST_BATCH
+    while batch := list(islice(items, size)):
+        yield batch
+        size = min(size + size // 2, _LARGEST_BATCH)
+
+
 @contextmanager
 def taking_turn() -> Iterator[None]:
-    """Hold the turn."""
+    """Hold the lock that lets one thread at a time run the pipeline."""
     try:
         _turn.acquire()
         yield
@@ -57,7 +56,7 @@ def taking_turn() -> Iterator[None]:
 
 @contextmanager
 def yielding_turn() -> Iterator[None]:
-    """Give up the turn, if this thread has it, for work that does not need the GIL."""
+    """Release that lock, if this thread holds it, for work that does not need the GIL."""
     had_turn = _give_up_turn()
     try:
         yield
@@ -67,8 +66,7 @@ def yielding_turn() -> Iterator[None]:
 
 
 def _give_up_turn() -> bool:
-    try:
+    with suppress(RuntimeError):  # this thread does not hold the lock
         _turn.release()
-    except RuntimeError:
-        return False
-    return True
+        return True
+    return False

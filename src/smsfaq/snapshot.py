@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from smsfaq.encoders import NO_ENCODER, load_encoder
+from smsfaq.encoders import NO_ENCODER
 from smsfaq.errors import InputError, StoreError
 from smsfaq.indexing.contents import FORMAT, Contents
 from smsfaq.indexing.corpus import Corpus
@@ -34,7 +34,7 @@ class IndexInfo:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The work that only asking needs is put off until the first message."""
+    """A loaded version. Its pipeline is built when the first message needs it."""
 
     store: Store
     version: str
@@ -72,12 +72,7 @@ class Snapshot:
     @cached_property
     def pipeline(self) -> Pipeline:
         """The four steps, over this version."""
-        encoder = load_encoder(self.contents.encoder)
-        if encoder is not None and not self.contents.vectors.came_from(encoder):
-            raise StoreError(
-                f"The encoder '{self.contents.encoder}' has changed since the index at "
-                f"{self.store.location} was built. Run `smsfaq index` again."
-            )
+        encoder = self.contents.checked_encoder()
         searcher = self.store.searcher(self.version, self.corpus)
         return Pipeline.assemble(self.corpus, encoder, searcher, self.reranker)
 

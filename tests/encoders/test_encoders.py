@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 import pytest
 
-from smsfaq import InputError
+from smsfaq import Entry, Index, InputError, LabelledMessage, StoreError
 from smsfaq.encoders import (
     DEFAULT_ENCODER,
     MODEL_FILE,
@@ -23,7 +23,7 @@ def texts(examples):
 
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):
-    """The default model under another checksum, so that it runs on its own graph."""
+    """The default model under another hash, so that it runs on its own graph."""
     folder = tmp_path_factory.mktemp("model")
     model = onnx.load(default_file(MODEL_FILE))
     model.doc_string = "another model"
@@ -48,7 +48,7 @@ def test_the_own_graph_gives_the_published_graphs_vectors(texts, published):
     assert np.mean(cosines) > 0.985
 
 
-def test_sketches_of_related_words_share_more_bits():
+def test_binary_codes_of_related_words_share_more_bits():
     encoded = load_encoder(DEFAULT_ENCODER).encode(
         ["my car broke", "my truck broke", "my tea broke"]
     )
@@ -62,3 +62,27 @@ def test_an_encoder_that_fails_to_load_names_the_cause(tmp_path):
     with pytest.raises(InputError, match=r"FileNotFoundError.*tokenizer\.json") as raised:
         load_encoder(str(tmp_path))
     assert "download" not in str(raised.value)
+
+
+def test_an_encoder_with_other_weights_is_refused_until_the_index_is_rebuilt(tmp_path):
+    folder, place = tmp_path / "model", tmp_path / "index"
+    (folder / MODEL_FILE).parent.mkdir(parents=True)
+    for name in (MODEL_FILE, TOKENIZER_FILE):
+        shutil.copy(default_file(name), folder / name)
+    faq = [Entry("hours", ("When are you open?",), "8 to 5.")]
+    Index.build(faq, place, encoder=str(folder))
+    assert Index.build(faq, place).report.encoded == 0
+
+    # The change is so slight that the vectors stay almost the same.
+    model = onnx.load(folder / MODEL_FILE)
+    bias = next(one for one in model.graph.initializer if one.name.endswith("LayerNorm.bias"))
+    bias.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(bias) + 1e-3, bias.name))
+    (folder / MODEL_FILE).unlink()
+    onnx.save(model, folder / MODEL_FILE)
+    load_encoder.cache_clear()
+    with pytest.raises(StoreError, match="has changed"):
+        Index.open(place).ask("when r u open")
+    with pytest.raises(StoreError, match="has changed"):
+        Index.open(place).train([LabelledMessage("1", "opening times", ("hours",))])
+    assert Index.build(faq, place).report.encoded > 0
+    assert Index.open(place).ask("when r u open").matches[0].id == "hours"

@@ -30,6 +30,12 @@ class Encoder(Hashable, Protocol):
         """Encode each text."""
 
 
+class LoadedEncoder(Encoder, Protocol):
+    """An encoder that was read from a model's files."""
+
+    weights_hash: str
+
+
 def encoder_name(given: str) -> str:
     """Return the name to store, which means the same from any working directory."""
     if given.lower() == NO_ENCODER:
@@ -40,7 +46,7 @@ def encoder_name(given: str) -> str:
 
 
 @cache
-def load_encoder(name: str) -> Encoder | None:
+def load_encoder(name: str) -> LoadedEncoder | None:
     """Load an encoder by its stored name. Once its files are cached, no network is used."""
     if name == NO_ENCODER:
         return None
@@ -60,7 +66,8 @@ def load_encoder(name: str) -> Encoder | None:
 
         return TransformersEncoder(name)
     except Exception as error:  # the hub, the tokenizer and the runtime share no error class
-        raise InputError(f"The encoder '{name}' could not be loaded: {_cause(error)}") from error
+        cause = f"{type(error).__name__}: {str(error).partition('\n')[0][:300]}"
+        raise InputError(f"The encoder '{name}' could not be loaded: {cause}") from error
 
 
 def default_file(name: str) -> Path:
@@ -77,7 +84,3 @@ def default_file(name: str) -> Path:
             "Connect and try again, or index with --encoder FOLDER, a folder that holds its "
             f"{TOKENIZER_FILE} and {MODEL_FILE}, or with --encoder none to match on words alone."
         ) from error
-
-
-def _cause(error: Exception) -> str:
-    return f"{type(error).__name__}: {str(error).partition('\n')[0][:300]}"

@@ -12,7 +12,8 @@ BinaryCodes = NDArray[np.uint64]
 
 CODE_BITS = 384
 
-# Every piece carries much of the whole text's meaning, which the vector has already.
+# This share of the text's mean is subtracted from each piece, so that a code describes the piece
+# more than the sentence around it. Set by hand.
 _SHARED = 0.6
 
 
@@ -25,7 +26,7 @@ class Encoded(NamedTuple):
     """A vector for each word piece, with the two that mark the ends."""
 
     def binary_codes(self) -> BinaryCodes:
-        """Keep the signs of each piece's own part."""
+        """Reduce each word piece's vector to one bit for each dimension."""
         pieces = self.pieces
         shared = np.add.reduce(pieces) * (_SHARED / len(pieces))
         signs = (pieces[1:-1] if len(pieces) > 2 else pieces) > shared

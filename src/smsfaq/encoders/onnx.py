@@ -1,20 +1,22 @@
 """Transformers with mean pooling, through ONNX Runtime."""
 
+import hashlib
+import json
 import os
 import threading
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import tokenizers
 
 from smsfaq.cores import CORES
 from smsfaq.encoders.encoded import Encoded
-from smsfaq.encoders.word_pieces import load_tokenizer
 from smsfaq.ragged import Floats
 
 MINILM_GRAPH = files(__package__) / "minilm.onnx"
@@ -22,16 +24,19 @@ MINILM_GRAPH = files(__package__) / "minilm.onnx"
 WEIGHTS = "weights"
 """What that graph calls the published file."""
 
-_MINILM_CHECKSUM = 0xDF4D1C08
-_MOST_TEXTS_A_RUN = 24
+_MINILM_HASH = "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
+# The batch size and the limit on word pieces are set by hand.
+_BATCH_SIZE = 24
+_TRUNCATION = {"direction": "Right", "max_length": 96, "strategy": "LongestFirst", "stride": 0}
 
 
 class OnnxEncoder:
-    """Other 8-bit models than the default one scale by the batch, so they get one text a run."""
+    """Only the default model gets batches. In other 8-bit models, a batch changes the vectors."""
 
     def __init__(self, model: Path, tokenizer: Path) -> None:
         self._model = model
-        self._is_minilm = zlib.crc32(model.read_bytes()) == _MINILM_CHECKSUM
+        self.weights_hash = hashlib.sha256(model.read_bytes()).hexdigest()
+        self._is_minilm = self.weights_hash == _MINILM_HASH
         self._session = cache(self._start_session)
         self._inputs = {given.name for given in self._session(_threads()).get_inputs()}
         self._tokenizer = load_tokenizer(tokenizer)
@@ -42,10 +47,10 @@ class OnnxEncoder:
         by_length = defaultdict(list)
         for row, own in enumerate(ids):
             by_length[len(own)].append(row)
-        most = _MOST_TEXTS_A_RUN if self._is_minilm else 1
+        most = _BATCH_SIZE if self._is_minilm else 1
         encoded: dict[int, Encoded] = {}
         for rows in by_length.values():
-            for run in (rows[start : start + most] for start in range(0, len(rows), most)):
+            for run in batched(rows, most, strict=False):
                 pieces = self._states([ids[row] for row in run])
                 vectors = np.add.reduce(pieces, axis=1)
                 vectors /= np.sqrt(np.add.reduce(vectors * vectors, axis=1, keepdims=True))
@@ -83,3 +88,11 @@ def _threads() -> int:
     """A lone call gains from a second core. Pools and servers keep the cores busy already."""
     is_alone = threading.current_thread() is threading.main_thread()
     return min(CORES, 2) if is_alone and os.environ.get("OMP_NUM_THREADS") != "1" else 1
+
+
+def load_tokenizer(path: Path) -> tokenizers.CompiledTokenizer:
+    """Return a tokenizer that cuts long texts and never pads."""
+    settings = json.loads(path.read_bytes()) | {"padding": None, "truncation": _TRUNCATION}
+    tokenizer = tokenizers.Tokenizer.from_str(json.dumps(settings))
+    # The `transformers` extra installs version 0.x, which has no step of compiling.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # type: ignore[return-value]

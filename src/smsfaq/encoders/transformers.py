@@ -1,5 +1,6 @@
 """Any model that sentence-transformers loads."""
 
+import hashlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,6 +17,10 @@ class TransformersEncoder:
             self._model = SentenceTransformer(name, device="cpu", local_files_only=True)
         except OSError:
             self._model = SentenceTransformer(name, device="cpu")
+        digest = hashlib.sha256()
+        for tensor in self._model.state_dict().values():
+            digest.update(tensor.float().contiguous().numpy())
+        self.weights_hash = digest.hexdigest()
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         """Encode each text."""

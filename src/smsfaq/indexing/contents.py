@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from smsfaq.encoders import NO_ENCODER, load_encoder
+from smsfaq.encoders import NO_ENCODER, Encoder, load_encoder
 from smsfaq.errors import StoreError
 from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.identity import with_keys
@@ -44,6 +44,8 @@ class Contents:
     terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
     training: Training | None = None
     vectors: VectorCache = field(default_factory=VectorCache)
+    encoder_hash: str = ""
+    """The hash of the weights that made the vectors. Format 1 has none."""
     stored_format: int = FORMAT
     is_stored_unmasked: bool = False
     """Whether the files that these contents came from hold something that is now masked."""
@@ -67,6 +69,20 @@ class Contents:
         source = None if encoder is None else lambda texts: self.vectors.get(texts, encoder)
         return Corpus(self.entries, language, self.terms, source, examples or (), labels)
 
+    def has_same_weights(self) -> bool:
+        """Tell whether the encoder still has the weights that made the vectors."""
+        encoder = load_encoder(self.encoder)
+        return encoder is None or self.encoder_hash in ("", encoder.weights_hash)
+
+    def checked_encoder(self) -> Encoder | None:
+        """Load the encoder, or refuse it if its weights have changed."""
+        if not self.has_same_weights():
+            raise StoreError(
+                f"The encoder '{self.encoder}' has changed since the index was built. "
+                "Run `smsfaq index` again."
+            )
+        return load_encoder(self.encoder)
+
     def is_analysed_like(self, other: Self) -> bool:
         """Tell whether a model trained for `other` suits these contents too."""
         return self.language == other.language and self.vectors is other.vectors
@@ -78,12 +94,13 @@ class Contents:
                 "format": FORMAT,
                 "language": self.language,
                 "encoder": self.encoder,
+                "encoder_hash": self.encoder_hash,
                 "terms": self.terms,
             },
             "entries.json": [[e.id, e.wordings, e.answer, e.domain, e.key] for e in self.entries],
         }
         if training := self.training:
-            # A message's own id may be its sender's number.
+            # Labels are renumbered, since a message's own id may be its sender's phone number.
             numbers = {label.id: str(number) for number, label in enumerate(training.labels)}
             documents[TRAINING_FILE] = {
                 "labels": [[numbers[m.id], m.text, m.matches] for m in training.labels],
@@ -124,7 +141,8 @@ class Contents:
         if settings["format"] > FORMAT:
             raise StoreError(f"A later smsfaq wrote the index at {location}. Upgrade smsfaq.")
         language, encoder, terms = (settings[key] for key in ("language", "encoder", "terms"))
-        return cls((), language, encoder, terms, stored_format=settings["format"])
+        weights, format = settings.get("encoder_hash", ""), settings["format"]
+        return cls((), language, encoder, terms, encoder_hash=weights, stored_format=format)
 
     def _with_entries(self, files: Mapping[str, bytes]) -> Self:
         entries = [
@@ -142,7 +160,7 @@ class Contents:
         labels = [replace(label, text=mask(label.text)) for label in typed]
         masked = [label for label, before in zip(labels, typed, strict=True) if label != before]
         if masked and examples:
-            # Normalising can spell a secret so that masking misses it, so its label stands in.
+            # Normalising can spell a secret so that masking misses it, so use the masked label.
             duplicates = {(label.id, label.matches) for label in masked}
             examples = [e for e in examples if (e.id, e.matches) not in duplicates] + masked
         training = Training(labels, examples, stored["reranker"], stored["most_wrong"])

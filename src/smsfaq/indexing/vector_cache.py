@@ -15,12 +15,12 @@ from smsfaq.encoders.encoded import CODE_BITS, BinaryCodes
 from smsfaq.progress import track
 from smsfaq.ragged import Ints, Spans
 
-_ARRAYS = ("vectors.npy", "sketches.npy", "piece-counts.npy")
+_ARRAYS = ("vectors.npy", "sketches.npy", "piece-counts.npy")  # the names are those of format 1
 
 
 @dataclass(frozen=True)
 class Encodings:
-    """Texts as an index keeps them. A fresh index uses this form too, so that both answer alike."""
+    """Encoded texts in their stored precision, so that an index answers alike after reopening."""
 
     vectors: NDArray[np.float16]
     codes: BinaryCodes
@@ -66,14 +66,6 @@ class VectorCache:
         self.kept = Encodings(*arrays)
         self.rows.update((text, row) for row, text in enumerate(texts, first_row))
         self.encoded += len(texts)
-
-    def came_from(self, encoder: Encoder) -> bool:
-        """Tell whether the encoder is still the one that made these vectors."""
-        if self.kept is None:
-            return True
-        text, row = next(iter(self.rows.items()))
-        fresh, stored = encoder.encode([text])[0].vector, self.kept.vectors[row]
-        return fresh.shape == stored.shape and bool(fresh @ stored > 0.95)
 
     def to_files(self, texts: Sequence[str], encoder: Encoder) -> dict[str, bytes]:
         """Return the files that keep these texts' encodings."""

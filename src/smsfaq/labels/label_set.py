@@ -11,9 +11,10 @@ from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.identity import AWAITED, key_of
 from smsfaq.indexing.stores.store import Store
 from smsfaq.labels import migration
-from smsfaq.labels.records import Label, Origin, State, StoredLabel, label_id, wording_key
+from smsfaq.labels.records import Label, Origin, State, StoredLabel, wording_key
 from smsfaq.labels.store import LabelStore, TrainingSettings
 from smsfaq.records import Entry, LabelledMessage
+from smsfaq.text.masking import mask
 from smsfaq.text.tokens import LONGEST_MESSAGE, require_short, tokenize
 
 _log = logging.getLogger(__name__)
@@ -89,7 +90,7 @@ class LabelSet:
 
     def remove(self, messages: Iterable[str]) -> int:
         """Remove labels by text or by id, and count them."""
-        ids = {text if text in self.labels else label_id(text) for text in messages}
+        ids = {text if text in self.labels else wording_key(mask(text)) for text in messages}
         if removed := ids & self.labels.keys():
             self.save(removed=removed)
         return len(removed)

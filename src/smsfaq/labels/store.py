@@ -1,13 +1,13 @@
 """Keep labels beside an index. The store is made by the first write."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from contextlib import closing
+from dataclasses import asdict, dataclass, field
 
 from smsfaq.indexing.stores.store import Store
 from smsfaq.indexing.stores.tables.locations import has_tables, open_tables
-from smsfaq.indexing.stores.tables.storage import Record, Schema, Storage
+from smsfaq.indexing.stores.tables.storage import Record, Schema
 from smsfaq.labels.records import StoredLabel
 from smsfaq.records import Entry
 
@@ -49,7 +49,7 @@ class LabelStore:
         stored = Stored()
         if not has_tables(self._store, LABELS):
             return stored
-        with self._opened() as storage:
+        with closing(open_tables(self._store, LABELS)) as storage:
             records = storage.newest(_TABLE, (_LABEL, _ENTRY, _SETTINGS), None)
         for record in records:
             body = record.body
@@ -73,13 +73,9 @@ class LabelStore:
     ) -> None:
         """Add or replace records, and only then remove labels by id, so that a crash loses none."""
         records = [*map(_entry_record, entries), *map(_label_record, labels)]
-        last = (
-            [Record(_SETTINGS, 0, _SETTINGS, {"most_wrong": settings.most_wrong})]
-            if settings
-            else []
-        )
+        last = [Record(_SETTINGS, 0, _SETTINGS, asdict(settings))] if settings else []
         if records or last or removed:
-            with self._opened() as storage:
+            with closing(open_tables(self._store, LABELS)) as storage:
                 storage.put(_TABLE, records)
                 storage.put(_TABLE, last)
                 if removed:
@@ -87,13 +83,8 @@ class LabelStore:
 
     def purge(self) -> None:
         """Erase the database's own copies of replaced records."""
-        with self._opened() as storage:
-            storage.purge(_TABLE)
-
-    @contextmanager
-    def _opened(self) -> Iterator[Storage]:
         with closing(open_tables(self._store, LABELS)) as storage:
-            yield storage
+            storage.purge(_TABLE)
 
 
 def _label_record(label: StoredLabel) -> Record:

@@ -11,15 +11,16 @@ from smsfaq.records import LabelledMessage, Outcome
 from smsfaq.reranker.model import shipped_reranker
 from smsfaq.training.report import TrainingReport
 
-# A label is the user's word about the entries of its day, so only a clear change overrules it.
-_PLAIN = 0.9
+# Only a clear change overrules a person's "no answer" label: a score above the first figure or, for
+# an edited entry, a rise in score by the second. Both are set by hand.
+_NEAR_CERTAIN = 0.9
 _CLEAR_GAIN = 0.2
 
 
 def trained(
     contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
 ) -> tuple[Contents, TrainingReport]:
-    """Return the contents with what these labels teach; with none usable, the shipped model."""
+    """Train on the labels. If none is usable, the contents go back to the shipped model."""
     contents = replace(contents, training=None)
     if all(label.matches and contents.keys.keys().isdisjoint(label.matches) for label in labels):
         threshold = _shipped_threshold(contents)
@@ -27,6 +28,7 @@ def trained(
 
     from smsfaq.training.selection import train  # LightGBM and scikit-learn take seconds to import
 
+    contents.checked_encoder()  # vectors of two encoders must never be stored together
     training, report = train(contents, labels, most_wrong)
     return replace(contents, training=training), report
 
@@ -34,7 +36,7 @@ def trained(
 def with_ids_followed(
     before: Contents, contents: Contents, merged: Mapping[str, str], overruled: Collection[str]
 ) -> Contents:
-    """Give what was learnt its entries' new ids, and take out the overruled texts."""
+    """Update the entry ids in the stored training, and remove the overruled labels from it."""
     if (training := contents.training) is None:
         return contents
     dropped = {label.id for label in training.labels if label.text in overruled}
@@ -75,8 +77,9 @@ def newly_answered(texts: list[str], before: Contents, after: Contents) -> dict[
 
 
 def plainly_answered(texts: list[str], contents: Contents) -> dict[str, str]:
-    """Return the key of the entry that answers each text beyond doubt, if one does."""
-    return {text: key for text, (key, score) in _answers(texts, contents).items() if score > _PLAIN}
+    """Return the key of the entry that answers each text almost certainly, if one does."""
+    answers = _answers(texts, contents)
+    return {text: key for text, (key, score) in answers.items() if score > _NEAR_CERTAIN}
 
 
 def _answers(texts: list[str], contents: Contents) -> dict[str, tuple[str, float]]:

@@ -2,7 +2,9 @@
 
 import logging
 import os
+import re
 import stat
+import struct
 import time
 import zipfile
 import zlib
@@ -10,19 +12,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from smsfaq import atomic as drafts
+from smsfaq import atomic
 from smsfaq.errors import StoreError
 from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.contents import TRAINING_FILE
 from smsfaq.indexing.corpus import Corpus
-from smsfaq.indexing.stores.salvage import whole_members
 from smsfaq.indexing.stores.store import DamagedIndexError, Version, VersionChangedError
 
 OWN_PREFIX = "smsfaq-"
 """Starts the name of every file that smsfaq puts in the folder."""
 
-_SEAL = "seal"
-_ZIP_TICK = 2  # seconds
+_CHECKSUMS_FILE = "seal"
+_ZIP_HEADER = struct.Struct("<8xH4xII4xHH")
+_ZIP_TICK = 2  # a zip file keeps times to two seconds
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError)
 
 _log = logging.getLogger(__name__)
@@ -47,13 +49,12 @@ class FolderStore:
             raise self._unreadable(error) from error
 
     def load(self) -> Version | None:
-        """Return the current version, or None if there is no index yet."""
         if self.current() is None:
             return None
         try:
             with self._file.open("rb") as file, zipfile.ZipFile(file) as archive:
                 files = {name: archive.read(name) for name in archive.namelist()}
-                if files.pop(_SEAL, None) != _seal(archive):
+                if files.pop(_CHECKSUMS_FILE, None) != _checksums(archive):
                     raise self._damaged()
                 return Version(_version_name(os.fstat(file.fileno())), files)
         except PermissionError as error:
@@ -69,7 +70,8 @@ class FolderStore:
         """Return when a version was published. Copying resets a file's time, not its members'."""
         times = [int(version.partition("-")[0], 16) / 1e9]
         with suppress(*_ZIP_FAULTS, KeyError), zipfile.ZipFile(self._file) as archive:
-            times.append(time.mktime((*archive.getinfo(_SEAL).date_time, 0, 0, -1)) + _ZIP_TICK)
+            written = archive.getinfo(_CHECKSUMS_FILE).date_time
+            times.append(time.mktime((*written, 0, 0, -1)) + _ZIP_TICK)
         return min(times)
 
     def make_private(self) -> None:
@@ -81,7 +83,6 @@ class FolderStore:
         """Do nothing: the rename left nothing of it."""
 
     def publish(self, files: Mapping[str, bytes], corpus: Corpus, replacing: str | None) -> str:
-        """Make a new version current in one step, and return its name."""
         from filelock import FileLock  # it loads asyncio, which readers need not wait for
 
         self.current()
@@ -90,11 +91,11 @@ class FolderStore:
             with FileLock(self._file.with_suffix(".lock")):
                 if self.current() != replacing:
                     raise VersionChangedError(self.location)
-                with drafts.replacing(self._file, private=TRAINING_FILE in files) as draft:
+                with atomic.replacing(self._file, private=TRAINING_FILE in files) as draft:
                     with zipfile.ZipFile(draft, "w") as archive:
                         for name, content in files.items():
                             archive.writestr(name, content)
-                        archive.writestr(_SEAL, _seal(archive))
+                        archive.writestr(_CHECKSUMS_FILE, _checksums(archive))
                     self._set_aside_if_damaged()
                 return _version_name(self._file.stat())
         except OSError as error:
@@ -106,9 +107,9 @@ class FolderStore:
     def _damaged(self) -> DamagedIndexError:
         files = {}
         with suppress(OSError):
-            files = whole_members(self._file.read_bytes())
-        if (seal := files.pop(_SEAL, None)) is not None:
-            files = {n: c for n, c in files.items() if _line(n, zlib.crc32(c)).encode() in seal}
+            files = _whole_members(self._file.read_bytes())
+        if (listed := files.pop(_CHECKSUMS_FILE, None)) is not None:
+            files = {n: c for n, c in files.items() if _line(n, zlib.crc32(c)).encode() in listed}
         return DamagedIndexError(self.location, files)
 
     def _unreadable(self, error: OSError) -> StoreError:
@@ -136,12 +137,12 @@ class FolderStore:
 def _make_private(path: Path) -> None:
     with suppress(OSError):
         if path.stat().st_mode & stat.S_IRWXO:
-            path.chmod(drafts.OWNER_ONLY)
+            path.chmod(atomic.OWNER_ONLY)
 
 
-def _seal(archive: zipfile.ZipFile) -> bytes:
-    """List the files' checksums. A zip tool mends its own after an edit, but not this copy."""
-    members = (member for member in archive.infolist() if member.filename != _SEAL)
+def _checksums(archive: zipfile.ZipFile) -> bytes:
+    """List the files' checksums. A zip tool does not update this list, so an edit shows."""
+    members = (member for member in archive.infolist() if member.filename != _CHECKSUMS_FILE)
     return "".join(sorted(_line(member.filename, member.CRC) for member in members)).encode()
 
 
@@ -151,3 +152,18 @@ def _line(name: str, checksum: int) -> str:
 
 def _version_name(status: os.stat_result) -> str:
     return f"{status.st_mtime_ns:x}-{status.st_ino:x}-{status.st_size:x}"
+
+
+def _whole_members(archive: bytes) -> dict[str, bytes]:
+    """Read a damaged zip file by its members' headers. `zipfile` needs an intact directory."""
+    members, view = {}, memoryview(archive)
+    for header in re.finditer(b"PK\x03\x04", archive):
+        with suppress(struct.error, zlib.error, UnicodeDecodeError):
+            method, checksum, size, name_size, extra = _ZIP_HEADER.unpack_from(view, header.start())
+            name_end = header.start() + _ZIP_HEADER.size + name_size
+            content = bytes(view[name_end + extra :][:size])
+            if method == zipfile.ZIP_DEFLATED:
+                content = zlib.decompress(content, -zlib.MAX_WBITS)
+            if zlib.crc32(content) == checksum:
+                members[archive[name_end - name_size : name_end].decode()] = content
+    return members

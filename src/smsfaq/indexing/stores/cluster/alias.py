@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from smsfaq.errors import StoreError
-from smsfaq.indexing.stores.cluster.client import ClusterError, Connection, Json
-from smsfaq.indexing.stores.cluster.layout import Manifest, mark
+from smsfaq.indexing.stores.cluster.client import ClusterError, Connection, Json, ignoring
+from smsfaq.indexing.stores.cluster.layout import Manifest, stored_manifest
 from smsfaq.indexing.stores.store import VersionChangedError
 
 _MISSING = "index_not_found_exception"
@@ -28,18 +28,15 @@ class Alias:
 
     def target(self) -> str | None:
         """Return the current version's index, or None if there is none yet."""
-        try:
+        with ignoring(_MISSING):
             indexes = self._connection.call("indices.get_mapping", index=self._name)
-        except ClusterError as error:
-            if error.fault.kind == _MISSING:
-                return None
-            raise
-        if [mark(definition).get("alias") for definition in indexes.values()] != [self._name]:
-            raise StoreError(
-                f"{self._location} is not an smsfaq index, and was left as it is. "
-                "Give --index another name."
-            )
-        return next(iter(indexes))
+            if [stored_manifest(one).get("alias") for one in indexes.values()] != [self._name]:
+                raise StoreError(
+                    f"{self._location} is not an smsfaq index, and was left as it is. "
+                    "Give --index another name."
+                )
+            return next(iter(indexes))
+        return None
 
     def manifest(self, index: str) -> Manifest:
         """Return a version's manifest."""
@@ -52,7 +49,7 @@ class Alias:
         try:
             yield
         except ClusterError as error:
-            # A deletion under way fails requests in many ways, but never by silence.
+            # A deletion under way fails requests in many ways, but the server always replies.
             if error.fault.kind == _MISSING or (not error.is_silence and self.target() != target):
                 raise VersionChangedError(self._location) from None
             raise
@@ -69,7 +66,8 @@ class Alias:
         return {
             index
             for index, definition in found.items()
-            if (mark(definition).get("alias"), mark(definition).get("index")) == (self._name, index)
+            if stored_manifest(definition).get("alias") == self._name
+            and stored_manifest(definition).get("index") == index
             and definition["aliases"].keys() <= {self._name, draft_alias(index)}
         }
 
@@ -90,9 +88,7 @@ class Alias:
                     "indices.update_aliases", slow=True, body={"actions": actions}
                 )
             except ClusterError as error:
-                if error.is_silence:
-                    raise
-                if (target := self.target()) == old:
+                if error.is_silence or (target := self.target()) == old:
                     raise
                 if target != new:  # else an earlier attempt worked, and its reply was lost
                     raise VersionChangedError(self._location) from None

@@ -2,27 +2,24 @@
 
 import random
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from operator import attrgetter
 from typing import Any
 
 from smsfaq.errors import StoreError
-from smsfaq.indexing.stores.cluster.libraries import (
-    ElasticsearchLibrary,
-    Fault,
-    Library,
-    OpenSearchLibrary,
-)
+from smsfaq.indexing.stores.cluster.libraries import ElasticsearchLibrary, Fault, OpenSearchLibrary
 from smsfaq.indexing.stores.cluster.settings import ClusterSettings
 
 Json = dict[str, Any]
 
 PAUSES = (0.0, 0.1, 0.3, 0.9, 2.0)
-"""Seconds before each retry. Together they outlast the election of a new master node."""
+"""Seconds before each retry, set by hand to outlast the election of a new master node."""
 
+# These two are set by hand.
 _MOST_TIMEOUTS = 2
 _TIMES_LONGER_IF_SLOW = 6
-_PASSING_KINDS = {"unreachable", "timeout", "incomplete", "search_context_missing_exception"}
+_TRANSIENT_KINDS = {"unreachable", "timeout", "incomplete", "search_context_missing_exception"}
 # Statistics come from all shards, so that their number does not change the ranking.
 _SEARCH_HEADER = {"search_type": "dfs_query_then_fetch", "allow_partial_search_results": False}
 _CREDENTIALS = "SMSFAQ_ES_API_KEY, or SMSFAQ_ES_USER and SMSFAQ_ES_PASSWORD"
@@ -57,15 +54,25 @@ class ClusterError(StoreError):
         super().__init__(message)
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient(self) -> bool:
         """Tell whether the same request could succeed in a moment."""
         status = self.fault.status or 0
-        return self.fault.kind in _PASSING_KINDS or status == 429 or status >= 500
+        return self.fault.kind in _TRANSIENT_KINDS or status == 429 or status >= 500
 
     @property
     def is_silence(self) -> bool:
         """Tell whether no reply came, so that a write may or may not have been made."""
         return self.fault.kind in ("unreachable", "timeout")
+
+
+@contextmanager
+def ignoring(kind: str) -> Iterator[None]:
+    """Leave the block quietly at one kind of fault."""
+    try:
+        yield
+    except ClusterError as error:
+        if error.fault.kind != kind:
+            raise
 
 
 class Connection:
@@ -74,7 +81,7 @@ class Connection:
     def __init__(self, settings: ClusterSettings) -> None:
         self.settings = settings
         library = OpenSearchLibrary if settings.is_opensearch else ElasticsearchLibrary
-        self._library: Library = library(settings)
+        self._library = library(settings)
 
     def call(self, api: str, *, slow: bool = False, **arguments: Any) -> Json:
         """Call a client method, as in `call("indices.create", index=name, body=body)`.
@@ -126,7 +133,7 @@ class Connection:
             if failed := [pair for pair in items if pair[1]["status"] not in (200, 201, 409)]:
                 pending[:] = [document for document, _ in failed]
                 errors = (self._item_error(item) for _, item in failed)
-                raise min(errors, key=attrgetter("may_pass"))
+                raise min(errors, key=attrgetter("is_transient"))
 
         if pending:
             self.retrying(send)
@@ -141,14 +148,14 @@ class Connection:
         return reply
 
     def retrying[T](self, attempt: Callable[[], T]) -> T:
-        """Repeat `attempt`, for a few seconds, while it fails in a way that may pass."""
+        """Repeat `attempt`, for a few seconds, while it fails with a transient fault."""
         timeouts = 0
         for pause in PAUSES:
             try:
                 return attempt()
             except ClusterError as error:
                 timeouts += error.fault.kind == "timeout"
-                if not error.may_pass or timeouts == _MOST_TIMEOUTS:
+                if not error.is_transient or timeouts == _MOST_TIMEOUTS:
                     raise
             time.sleep(pause * random.uniform(0.8, 1.2))
         return attempt()

@@ -13,7 +13,7 @@ from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.stores.store import DamagedIndexError
 
 FORMAT = 1
-CHUNK_BYTES = 2**21
+CHUNK_BYTES = 2**21  # set by hand, well under the servers' limit on a request
 LONGEST_UNIT = 120
 """Longer units are cut, since the server would split them."""
 
@@ -27,7 +27,7 @@ _PROPERTIES = {
     "domain": {"type": "keyword"},
     "chunk": {"type": "binary"},
 }
-_LONGEST_DOMAIN = 200
+_LONGEST_DOMAIN = 200  # set by hand
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +52,6 @@ class StoredFile:
         """Cut the file into chunks."""
         for id, start in zip(self.ids, range(0, len(content), CHUNK_BYTES), strict=True):
             yield id, {"chunk": b64encode(content[start : start + CHUNK_BYTES]).decode()}
-
-    def matches(self, content: bytes) -> bool:
-        """Tell whether this is what was stored."""
-        return hashlib.sha256(content).hexdigest() == self.sha256
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +82,7 @@ class Manifest:
     def read(cls, definition: Mapping[str, Any], location: str) -> Self:
         """Read the manifest of an index that smsfaq made."""
         try:
-            if (stored := mark(definition))["format"] > FORMAT:
+            if (stored := stored_manifest(definition))["format"] > FORMAT:
                 raise StoreError(f"A later smsfaq wrote the index at {location}. Upgrade smsfaq.")
             files: Any = [StoredFile(**file) for file in stored["files"]]
             return cls(**{**stored, "files": files})
@@ -94,7 +90,7 @@ class Manifest:
             raise DamagedIndexError(location) from error
 
 
-def mark(definition: Mapping[str, Any]) -> dict[str, Any]:
+def stored_manifest(definition: Mapping[str, Any]) -> dict[str, Any]:
     """Return an index's manifest as stored, which is empty unless smsfaq made the index."""
     stored = definition.get("mappings", {}).get("_meta", {}).get("smsfaq")
     return stored if isinstance(stored, dict) else {}

@@ -1,16 +1,19 @@
-"""The two client libraries. They take the same calls, but are made and fail differently."""
+"""The two client libraries. They take the same calls, but are made and fail differently.
+
+Neither is allowed to retry by itself, but each moves from a dead node to the next.
+"""
 
 import logging
 import re
 import ssl
 import warnings
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from smsfaq.errors import InputError
 from smsfaq.indexing.stores.cluster.settings import ClusterSettings
 
-_CONNECTIONS_PER_NODE = 32
+_CONNECTIONS_PER_NODE = 32  # set by hand
 _JSON_TYPE = re.compile(r"application/(json|x-ndjson)")
 _VERSION_8_TYPE = r"application/vnd.elasticsearch+\1; compatible-with=8"
 
@@ -34,15 +37,6 @@ class Fault:
             return cls("error", status, error if isinstance(error, str) else "")
         cause = (error.get("root_cause") or [error])[0]
         return cls(str(cause.get("type", "error")), status, str(cause.get("reason") or ""))
-
-
-class Library(Protocol):
-    """A client that never retries by itself, but does turn from a dead node to the next."""
-
-    client: Any
-
-    def fault(self, error: Exception) -> Fault | None:
-        """Describe one of the library's errors; return None for any other."""
 
 
 class ElasticsearchLibrary:
@@ -79,7 +73,7 @@ class ElasticsearchLibrary:
         import elasticsearch
 
         match error:
-            case elasticsearch.UnsupportedProductError():
+            case elasticsearch.UnsupportedProductError() | elasticsearch.SerializationError():
                 return Fault("wrong_product")
             case elasticsearch.ApiError() if error.status_code == 406:
                 return Fault("wrong_product")
@@ -89,8 +83,6 @@ class ElasticsearchLibrary:
                 return Fault("tls")
             case elasticsearch.ConnectionTimeout():
                 return Fault("timeout")
-            case elasticsearch.SerializationError():
-                return Fault("wrong_product")
             case elasticsearch.TransportError():
                 return Fault("unreachable")
         return None

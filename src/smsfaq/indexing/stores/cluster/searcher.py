@@ -27,15 +27,15 @@ class ClusterSearcher:
     def search(self, queries: Sequence[Query], limit: int) -> list[list[int]]:
         """Return each query's best entries, from one request."""
         with self._alias.expecting(self._index):
-            if self._stand_in is not None:
-                return self._stand_in.search(queries, limit)
+            if self._fallback is not None:
+                return self._fallback.search(queries, limit)
             bodies = [self._body(query, limit) for query in queries]
             with yielding_turn():
                 found = self._connection.search_many(self._index, bodies, "sort")
         return [[hit["sort"][1] for hit in hits] for hits in found]
 
     @cached_property
-    def _stand_in(self) -> Bm25 | None:
+    def _fallback(self) -> Bm25 | None:
         """BM25 in process, if the server holds units or entry numbers that are no longer ours."""
         if self._alias.manifest(self._index).analysis == fingerprint(self._corpus):
             return None

@@ -6,15 +6,23 @@ from base64 import b64decode
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import batched
 
+from smsfaq.errors import StoreError
 from smsfaq.indexing.corpus import Corpus
-from smsfaq.indexing.stores.cluster.alias import Alias
-from smsfaq.indexing.stores.cluster.client import ClusterError, Connection
-from smsfaq.indexing.stores.cluster.draft import write_draft
-from smsfaq.indexing.stores.cluster.layout import Manifest, StoredFile, fingerprint
+from smsfaq.indexing.stores.cluster.alias import Alias, draft_alias
+from smsfaq.indexing.stores.cluster.client import ClusterError, Connection, ignoring
+from smsfaq.indexing.stores.cluster.layout import (
+    Manifest,
+    StoredFile,
+    fingerprint,
+    wording_documents,
+)
 from smsfaq.indexing.stores.cluster.searcher import ClusterSearcher
 from smsfaq.indexing.stores.cluster.settings import ClusterSettings
 from smsfaq.indexing.stores.store import DamagedIndexError, Version, VersionChangedError
+
+_WORDINGS_PER_REQUEST = 2000  # set by hand
 
 _log = logging.getLogger(__name__)
 
@@ -33,7 +41,6 @@ class ClusterStore:
         return self._alias.target()
 
     def load(self) -> Version | None:
-        """Return the current version, or None if there is no index yet."""
         index = self.current()
         while index is not None:
             try:
@@ -46,7 +53,6 @@ class ClusterStore:
         return None
 
     def searcher(self, version: str, corpus: Corpus) -> ClusterSearcher:
-        """Return a searcher for a version, given the corpus made from its files."""
         return ClusterSearcher(self.connection, self._alias, version, corpus)
 
     def written_at(self, version: str) -> float:
@@ -62,7 +68,6 @@ class ClusterStore:
         self._delete(self._alias.own_indexes() & {version})
 
     def publish(self, files: Mapping[str, bytes], corpus: Corpus, replacing: str | None) -> str:
-        """Make a new version current in one step, and return its name."""
         if self.current() != replacing:
             raise VersionChangedError(self.location)
         index = self._alias.new_index()
@@ -76,7 +81,7 @@ class ClusterStore:
                     analysis=fingerprint(corpus),
                     settings=self._settings_of(replacing) | self.connection.settings.layout,
                 )
-                write_draft(self.connection, manifest, files, corpus)
+                _write_draft(self.connection, manifest, files, corpus)
                 # Listed before the move: a draft begun after it may yet become current.
                 outdated = self._alias.own_indexes() - {index, replacing}
         except BaseException:
@@ -106,22 +111,50 @@ class ClusterStore:
         manifest = self._alias.manifest(index)
         files = {}
         for file in manifest.files:
-            with suppress(DamagedIndexError):
-                files[file.name] = self._content(index, file)
+            # A file with a missing or malformed chunk is left out, and reported below.
+            with ignoring("no_document"), suppress(KeyError, TypeError, ValueError):
+                replies = (self.connection.call("get", index=index, id=id) for id in file.ids)
+                content = b"".join(b64decode(reply["_source"]["chunk"]) for reply in replies)
+                if StoredFile.describe(file.name, content) == file:
+                    files[file.name] = content
         if len(files) < len(manifest.files) or self.connection.count(index) != manifest.documents:
             raise DamagedIndexError(self.location, files)
         return files
 
-    def _content(self, index: str, file: StoredFile) -> bytes:
-        try:
-            replies = (self.connection.call("get", index=index, id=id) for id in file.ids)
-            content = b"".join(b64decode(reply["_source"]["chunk"]) for reply in replies)
-        except (KeyError, TypeError, ValueError) as error:
-            raise DamagedIndexError(self.location) from error
-        except ClusterError as error:
-            if error.fault.kind == "no_document":
-                raise DamagedIndexError(self.location) from None
-            raise
-        if not file.matches(content):
-            raise DamagedIndexError(self.location)
-        return content
+
+def _write_draft(
+    connection: Connection, manifest: Manifest, files: Mapping[str, bytes], corpus: Corpus
+) -> None:
+    """Create and fill a new version's index, which no reader sees until the alias moves."""
+    index, alias = manifest.index, draft_alias(manifest.index)
+    # The name is random, so it exists only if the reply to an earlier attempt was lost.
+    with ignoring("resource_already_exists_exception"):
+        body = manifest.definition() | {"aliases": {alias: {}}}
+        connection.call("indices.create", slow=True, index=index, body=body)
+
+    # Without `require_alias`, writing to a draft that a faster build has deleted would make the
+    # server create an unmarked index. An overwritten document would still count towards BM25.
+    for batch in batched(wording_documents(corpus), _WORDINGS_PER_REQUEST, strict=False):
+        connection.write(alias, batch, overwrite=False, require_alias=True)
+    for file in manifest.files:
+        for chunk in file.documents(files[file.name]):
+            connection.write(alias, [chunk], overwrite=False, require_alias=True)
+
+    connection.call("indices.refresh", slow=True, index=index)
+    _optimise(connection, index)
+    if (count := connection.count(index)) != manifest.documents:
+        raise StoreError(
+            f"The server for {connection.settings.location} kept {count:,} of "
+            f"{manifest.documents:,} documents. Nothing was changed. Check its log and try again."
+        )
+
+
+def _optimise(connection: Connection, index: str) -> None:
+    """Merge for speed and wait for replicas, where the server and the user's privileges allow."""
+    with suppress(ClusterError):
+        connection.call_once("indices.forcemerge", slow=True, index=index, max_num_segments=1)
+        connection.call_once("indices.refresh", slow=True, index=index)
+    with suppress(ClusterError):
+        connection.call_once(
+            "cluster.health", slow=True, index=index, wait_for_no_initializing_shards=True
+        )

@@ -1,14 +1,14 @@
 """Tables as indexes named INDEX-SCHEMA-TABLE, which every process shares."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from dataclasses import asdict
 from itertools import batched
 
 from smsfaq.errors import StoreError
-from smsfaq.indexing.stores.cluster.client import ClusterError, Connection, Json
+from smsfaq.indexing.stores.cluster.client import Connection, Json, ignoring
 from smsfaq.indexing.stores.tables.storage import DAY, Record, Schema, Table
 
-_PAGE = 2000
+_PAGE = 2000  # records in one request, set by hand
 _MAPPINGS = {
     "dynamic": False,
     "properties": {
@@ -37,35 +37,31 @@ class ClusterStorage:
         return all(_indexes(connection, alias) for alias in _aliases(connection, schema).values())
 
     def put(self, table: Table, records: Sequence[Record]) -> None:
-        """Add records, replacing any with the same ids."""
-        documents = [(record.id, _source(record)) for record in records]
+        documents = [(record.id, asdict(record)) for record in records]
         for some in batched(documents, _PAGE, strict=False):
             self._connection.write(self._aliases[table], some, require_alias=True)
 
     def get(self, table: Table, id: str) -> tuple[Record, Json] | None:
         """Return a record and its revision. Unlike a search, this waits for no refresh."""
-        with _unless("no_document"):
+        with ignoring("no_document"):
             found = self._connection.call("get", index=self._aliases[table], id=id)
             revision = {"if_seq_no": found["_seq_no"], "if_primary_term": found["_primary_term"]}
             return Record(**found["_source"]), revision
         return None
 
     def swap(self, table: Table, record: Record, revision: Json | None) -> bool:
-        """Write only if the stored record is still at `revision`, or absent if that is None."""
         target: Json = {"index": self._aliases[table], "id": record.id, "require_alias": True}
         condition = revision or {"op_type": "create"}
-        with _unless("version_conflict_engine_exception"):
-            self._connection.call("index", body=_source(record), **target | condition)
+        with ignoring("version_conflict_engine_exception"):
+            self._connection.call("index", body=asdict(record), **target | condition)
             return True
         return False
 
     def delete(self, table: Table, ids: Collection[str]) -> None:
-        """Remove those of the records that exist."""
         for some in batched(ids, _PAGE, strict=False):
             self._delete(table, {"terms": {"id": some}})
 
     def newest(self, table: Table, statuses: Collection[str], most: int | None) -> list[Record]:
-        """Return records with one of the statuses, the newest first."""
         records = list[Record]()
         for page in self._pages(table, {"terms": {"status": list(statuses)}}):
             records += page
@@ -74,7 +70,6 @@ class ClusterStorage:
         return records[:most]
 
     def pages(self, table: Table, since: float) -> Iterator[list[Record]]:
-        """Yield the records from a time on, a few thousand at once. They may be put back."""
         return self._pages(table, {"range": {"at": {"gte": since}}})
 
     def purge(self, table: Table) -> bool:
@@ -88,7 +83,6 @@ class ClusterStorage:
         return not any(s["deleted_docs"] for shard in shards for s in shard["segments"].values())
 
     def count(self, table: Table, since: float) -> dict[tuple[int, str], int]:
-        """Count the records by day since 1970 and status."""
         days = {
             "histogram": {"field": "at", "interval": DAY},
             "aggs": {"statuses": {"terms": {"field": "status", "size": 100}}},
@@ -102,7 +96,6 @@ class ClusterStorage:
         }
 
     def expire(self, table: Table, before: float) -> None:
-        """Remove the older records."""
         self._delete(table, {"range": {"at": {"lt": before}}})
 
     def drop(self, table: Table) -> None:
@@ -119,7 +112,7 @@ class ClusterStorage:
         if not _indexes(self._connection, alias):
             mappings = _MAPPINGS | {"_meta": {mark: schema.format}}
             body = {"mappings": mappings, "settings": settings.layout, "aliases": {alias: {}}}
-            with _unless("resource_already_exists_exception"):  # another process was quicker
+            with ignoring("resource_already_exists_exception"):  # another process was quicker
                 call("indices.create", slow=True, index=f"{alias}-1", body=body)
         for name, definition in call("indices.get_mapping", index=alias).items():
             if (stored := definition["mappings"].get("_meta", {}).get(mark)) is None:
@@ -154,17 +147,3 @@ def _aliases(connection: Connection, schema: Schema) -> dict[Table, str]:
 
 def _indexes(connection: Connection, alias: str) -> Json:
     return connection.call("indices.get_mapping", index=alias, ignore_unavailable=True)
-
-
-def _source(record: Record) -> Json:
-    return {"id": record.id, "at": record.at, "status": record.status, "body": record.body}
-
-
-@contextmanager
-def _unless(kind: str) -> Iterator[None]:
-    """Leave the block quietly at one kind of fault."""
-    try:
-        yield
-    except ClusterError as error:
-        if error.fault.kind != kind:
-            raise

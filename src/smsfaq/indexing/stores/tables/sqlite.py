@@ -15,6 +15,7 @@ from filelock import FileLock
 from smsfaq.errors import StoreError
 from smsfaq.indexing.stores.tables.storage import DAY, Record, Schema, Table
 
+# These two are set by hand.
 _SECONDS_TO_WAIT = 5
 _ROWS_AT_ONCE = 2000
 # NORMAL hands each commit to the operating system, so only a power cut can lose the last few.
@@ -64,7 +65,6 @@ class SqliteStorage:
             return _has_tables(connection, schema)
 
     def put(self, table: Table, records: Sequence[Record]) -> None:
-        """Add records, replacing any with the same ids."""
         for some in batched(records, _ROWS_AT_ONCE, strict=False):
             self._run(
                 f"INSERT INTO {table} (id, at, status, body) "
@@ -75,14 +75,12 @@ class SqliteStorage:
             )
 
     def get(self, table: Table, id: str) -> tuple[Record, int] | None:
-        """Return a record and its revision."""
         if self.is_read_only and not self._run(f"PRAGMA table_info({table})", [])[0]:
             return None
         rows, _ = self._run(f"SELECT * FROM {table} WHERE id = ?", [id])
         return (_record(rows[0]), rows[0][4]) if rows else None
 
     def swap(self, table: Table, record: Record, revision: int | None) -> bool:
-        """Write only if the stored record is still at `revision`, or absent if that is None."""
         if revision is None:
             statement = f"INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?, 0)"
         else:
@@ -93,12 +91,10 @@ class SqliteStorage:
         return bool(self._run(statement, _cells(record))[1])
 
     def delete(self, table: Table, ids: Collection[str]) -> None:
-        """Remove those of the records that exist."""
         for some in batched(ids, _ROWS_AT_ONCE, strict=False):
             self._run(f"DELETE FROM {table} WHERE id IN ({_marks(some)})", some)
 
     def newest(self, table: Table, statuses: Collection[str], most: int | None) -> list[Record]:
-        """Return records with one of the statuses, the newest first."""
         rows = self._scan(
             f"SELECT * FROM {table} WHERE status IN ({_marks(statuses)}) ORDER BY at DESC LIMIT ?",
             [*statuses, most or -1],
@@ -106,7 +102,6 @@ class SqliteStorage:
         return list(map(_record, rows))
 
     def pages(self, table: Table, since: float) -> Iterator[list[Record]]:
-        """Yield the records from a time on, a few thousand at once. They may be put back."""
         statement = (
             f"SELECT * FROM {table} WHERE at >= ?1 AND (at, id) > (?1, ?2) "
             f"ORDER BY at, id LIMIT {_ROWS_AT_ONCE}"
@@ -123,7 +118,6 @@ class SqliteStorage:
         return not is_busy
 
     def count(self, table: Table, since: float) -> dict[tuple[int, str], int]:
-        """Count the records by day since 1970 and status."""
         rows = self._scan(
             f"SELECT CAST(at / {DAY} AS INTEGER), status, COUNT(*) FROM {table} "
             "WHERE at >= ? GROUP BY 1, 2",
@@ -165,7 +159,7 @@ def _is_read_only(path: Path) -> bool:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    # With no journal, and no right to start one, SQLite reads only a file said to be unchanging.
+    # In a read-only folder with no journal, SQLite opens a file only if it is marked immutable.
     is_frozen = _is_read_only(path) and not Path(f"{path}-wal").exists()
     connection = sqlite3.connect(
         path.absolute().as_uri() + "?immutable=1" * is_frozen,
