@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from smsfaq.records import Entry, LabelledMessage, Outcome
 
+# These three are set by hand.
 _RESAMPLES = 2000
 _SCORE_STEPS = 1000
 _MOST_MISTAKES = 200
@@ -148,7 +149,7 @@ def _domain_row(name: str, cases: Counter[_Case]) -> dict[str, float]:
 
 
 def _intervals(cases: Counter[_Case]) -> dict[str, tuple[float, float]]:
-    # Resampling messages is drawing new counts of their few kinds.
+    # Messages fall into a few kinds, so a bootstrap sample is a multinomial draw of their counts.
     kinds = sorted(cases)
     shares = np.array([cases[kind] for kind in kinds]) / cases.total()
     samples = np.random.default_rng(0).multinomial(cases.total(), shares, _RESAMPLES)

@@ -30,7 +30,7 @@ def read_run(
     path: Path, messages: Collection[LabelledMessage], encoding: str | None = None
 ) -> Iterator[Result]:
     """Pair messages with a run's lines. Repeated ids go in order, and no line is a rejection."""
-    # Lines come in any order, so all are held: as text, which takes a tenth of the room.
+    # Lines come in any order, so all are kept. Text takes less memory than parsed matches.
     lines: dict[str, list[str]] = defaultdict(list)
     reader = csv.reader(lines_of(read_text(path, encoding)))
     try:

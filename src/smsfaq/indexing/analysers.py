@@ -1,4 +1,4 @@
-"""Analysers turn each word into the units of one field. Both stores and all features use them."""
+"""Analysers turn each word into units (stems, trigrams and so on) for the stores and features."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -13,10 +13,9 @@ SEARCH_FIELDS = ("stems", "phonetic", "skeletons", "trigrams")
 
 def search_analysers(language: Language) -> Mapping[str, Analyser]:
     """Return the analyser of each of `SEARCH_FIELDS`."""
-    analysers: list[Analyser] = [
-        language.stems,
-        lambda word: [phonetic_key(word)],
-        lambda word: [skeleton(word)],
-        character_ngrams,
-    ]
-    return dict(zip(SEARCH_FIELDS, analysers, strict=True))
+    return {
+        "stems": language.stems,
+        "phonetic": lambda word: [phonetic_key(word)],
+        "skeletons": lambda word: [skeleton(word)],
+        "trigrams": character_ngrams,
+    }

@@ -11,6 +11,7 @@ from smsfaq.indexing.fields import Field
 from smsfaq.indexing.stores.store import Query
 from smsfaq.ragged import Floats, Ints
 
+# Lucene's defaults.
 _K1 = 1.2
 _B = 0.75
 
@@ -35,7 +36,7 @@ def _rounded(lengths: Ints) -> Ints:
 
 def best_rows(scores: Floats, limit: int) -> Ints:
     """Return the rows of the highest positive scores, best first and lowest first among equals."""
-    # The best of each of several blocks gives a floor that few rows reach, which saves a sort.
+    # The blocks' maxima give a lower bound that few rows reach, so only those rows are sorted.
     starts = np.arange(0, len(scores), max(1, len(scores) // (8 * limit)))
     bests = np.maximum.reduceat(scores, starts)
     bests.sort()

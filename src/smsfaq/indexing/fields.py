@@ -139,6 +139,6 @@ class Texts:
         weights = information * np.sqrt(idf / unseen_idf)
         units = Units(analyser, self.language, numbers, list(numbers), idf, unseen_idf, weights)
         field = Field(units, sequence, spans, bags)
-        return field, field if bags is group_bags else Field(
-            units, sequence, group_spans, group_bags
-        )
+        if self._groups is None:
+            return field, field
+        return field, Field(units, sequence, group_spans, group_bags)

@@ -19,8 +19,8 @@ AWAITED = "?"
 """Starts the key of an entry that labels name, but of which only the id is known."""
 
 _KEY_START = "#"
-_REWORDED = 80
-# A wording or an answer that more entries share says nothing about which is which.
+_REWORDED = 80  # the least similarity, of 100, of a text to its edited form; set by hand
+# A wording or an answer that more entries than this share identifies none of them. Set by hand.
 _MOST_SHARING = 50
 
 
@@ -95,14 +95,14 @@ def _candidates(
             keys[clue].append(key)
     for number, entry in new.items():
         found = (keys[clue] for clue in clues(entry) if len(keys[clue]) <= _MOST_SHARING)
-        is_answer_telling = len(keys["answer", entry.answer]) == 1
+        is_answer_unique = len(keys["answer", entry.answer]) == 1
         for key in set().union(*found):
-            if evidence := _evidence(old[key], entry, is_answer_telling):
+            if evidence := _evidence(old[key], entry, is_answer_unique):
                 yield evidence, number, key
 
 
-def _evidence(old: Entry, new: Entry, is_answer_telling: bool) -> tuple[float, ...]:
-    """Return how strongly two entries are one, the weightiest reason first; nothing if not."""
+def _evidence(old: Entry, new: Entry, is_answer_unique: bool) -> tuple[float, ...]:
+    """Return a sort key for how likely two entries are the same one, or () if they are not."""
     has_same_id = old.id == new.id
     if not old.wordings:
         return (0,) * has_same_id
@@ -113,7 +113,7 @@ def _evidence(old: Entry, new: Entry, is_answer_telling: bool) -> tuple[float, .
     says_enough = is_distinctive(old.answer) or (has_same_id and " " in old.answer)
     if not (
         shared
-        or (has_same_answer and is_answer_telling and says_enough)
+        or (has_same_answer and is_answer_unique and says_enough)
         or (likeness >= _REWORDED and is_answer_alike)
     ):
         return ()
@@ -140,7 +140,7 @@ def _ids(entries: Sequence[Entry], known: Mapping[int, Entry]) -> list[str]:
 
 
 def _new_key(entry: Entry, taken: set[str]) -> str:
-    """Not random, so that every process gives an index of format 1 the same keys."""
+    """Derive a key from the entry, so that every process gives a format-1 index the same keys."""
     facts = (json.dumps([entry.id, entry.wordings, entry.answer, n]).encode() for n in count())
     keys = (_KEY_START + hashlib.blake2b(fact, digest_size=8).hexdigest() for fact in facts)
     taken.add(key := next(key for key in keys if key not in taken))

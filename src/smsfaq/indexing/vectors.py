@@ -1,13 +1,14 @@
-"""The wordings' sentence vectors, and what the FAQ as a whole says about them."""
+"""The wordings' sentence vectors, and statistics of them over the whole FAQ."""
 
 import numpy as np
 
 from smsfaq.indexing.vector_cache import Encodings
 from smsfaq.ragged import Floats, Spans
 
+# The principal components used to find candidates, and the ridge penalty. Both are set by hand.
 _SEARCH_DIMENSIONS = 64
 _RIDGE = 1.0
-# BLAS keeps a product this small on one thread. Its idle threads would spin against the encoder.
+# BLAS multiplies this many rows on one thread. More threads would take cores from the encoder.
 _BLOCK = 4096
 
 

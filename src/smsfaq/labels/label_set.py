@@ -11,10 +11,9 @@ from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.identity import AWAITED, key_of
 from smsfaq.indexing.stores.store import Store
 from smsfaq.labels import migration
-from smsfaq.labels.records import Label, Origin, State, StoredLabel, wording_key
+from smsfaq.labels.records import Label, Origin, State, StoredLabel, label_id, wording_key
 from smsfaq.labels.store import LabelStore, TrainingSettings
 from smsfaq.records import Entry, LabelledMessage
-from smsfaq.text.masking import mask
 from smsfaq.text.tokens import LONGEST_MESSAGE, require_short, tokenize
 
 _log = logging.getLogger(__name__)
@@ -90,13 +89,13 @@ class LabelSet:
 
     def remove(self, messages: Iterable[str]) -> int:
         """Remove labels by text or by id, and count them."""
-        ids = {text if text in self.labels else wording_key(mask(text)) for text in messages}
+        ids = {text if text in self.labels else label_id(text) for text in messages}
         if removed := ids & self.labels.keys():
             self.save(removed=removed)
         return len(removed)
 
     def note_entries(self, contents: Contents) -> None:
-        """Store how the labelled entries read in a new version."""
+        """Store a copy of each labelled entry that the new version has changed."""
         self._label_store.write(entries=self._unseen(self.labels.values(), contents))
 
     def made_from(
@@ -168,7 +167,7 @@ class LabelSet:
         }
 
     def _names(self) -> dict[str, str]:
-        """Return an id for each key. That of an entry that is gone may now be another's."""
+        """Return an id for each key. A removed entry's id gets a suffix if it is in use again."""
         names, taken = dict(self._contents.ids), set(self._contents.keys)
         for entry in self.gone_entries():
             name = entry.id
@@ -186,7 +185,7 @@ class LabelSet:
 def for_training(
     labels: Mapping[str, StoredLabel], contents: Contents
 ) -> Sequence[LabelledMessage]:
-    """Order labels by id, so that their history has no say. A key stands for a gone entry."""
+    """Sort labels by id, so that training is repeatable. A removed entry is named by its key."""
     ids = contents.ids
     return [
         LabelledMessage(id, label.text, tuple(ids.get(key, key) for key in label.keys))

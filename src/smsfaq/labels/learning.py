@@ -60,7 +60,7 @@ def follow_edit(
     label_set: LabelSet, before: Contents, contents: Contents, merged: Mapping[str, str]
 ) -> Contents:
     """Overrule the "no answer" labels that now have one, and renumber what the index learnt."""
-    # A mark counts only while its entry is in the index, so a build that fails spoils nothing.
+    # `overruled_by` counts only while that entry is indexed, so a failed build changes nothing.
     unanswered = [
         label
         for label in label_set.labels.values()
@@ -90,7 +90,7 @@ def follow_merges(label_set: LabelSet, merged: Mapping[str, str]) -> None:
 
 
 def trained_again(label_set: LabelSet, contents: Contents, merged: Mapping[str, str]) -> Contents:
-    """Learn anew during a build, which a goal that is out of reach must not stop."""
+    """Train during a build. If the goal for wrong answers cannot be met, train without it."""
     messages_to_learn = [
         replace(m, matches=tuple(contents.ids.get(merged.get(id, ""), id) for id in m.matches))
         for m in for_training(label_set.labels, contents)

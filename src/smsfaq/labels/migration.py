@@ -54,13 +54,13 @@ def labels_in_log(store: Store, contents: Contents, written_at: float) -> list[S
 
 
 def drop_labels_from_log(store: Store) -> None:
-    """Leave no second copy."""
+    """Remove the old table, once its labels are in the label store."""
     with closing(open_tables(store, _OLD_LOG)) as log:
         log.drop(_TABLE)
 
 
 def newest_of(labels: Iterable[StoredLabel]) -> dict[str, StoredLabel]:
-    """Keep one label of each wording: the newest, or of equal ones that which knows its origin."""
+    """Keep the newest label of each wording. A copy from the index never replaces an equal one."""
     kept: dict[str, StoredLabel] = {}
     for label in sorted(labels, key=lambda label: label.at):
         other = kept.get(label.id)

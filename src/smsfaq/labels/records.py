@@ -55,3 +55,8 @@ class StoredLabel:
 def wording_key(text: str) -> str:
     """Return what messages share if they differ only in case and punctuation."""
     return hashlib.sha256(" ".join(tokenize(text)).encode()).hexdigest()[:16]
+
+
+def label_id(text: str) -> str:
+    """Return the id that a label of this message has."""
+    return wording_key(mask(text))

@@ -31,7 +31,7 @@ class Stored:
     labels: dict[str, StoredLabel] = field(default_factory=dict)
     """By the id that each is stored under."""
     entries: dict[str, Entry] = field(default_factory=dict)
-    """Each labelled entry as last seen, by key, to know it again after an absence or damage."""
+    """Each labelled entry as last seen, by key, to recognise it after removal or damage."""
     settings: TrainingSettings | None = None
     """None until the store has taken over the index's labels."""
     unmasked: set[str] = field(default_factory=set)

@@ -14,6 +14,7 @@ from smsfaq.text.forms import is_vowel, sound
 
 LONGEST_WORD = 24
 
+# The cost of each edit, and the shortest start to which a word may be cut. All are set by hand.
 _DROP_VOWEL = 0.6
 _DROP_DOUBLE = 0.4
 _DROP_QUIET_CONSONANT = 1.6
@@ -123,7 +124,7 @@ class Spellings:
         kinds = [_kind(character) for character in token]
         swap = _SWAP[kinds].take(self.kinds[rows, :width].T, axis=1)
         swap *= codes[:, None, None] != self.characters[rows, :width].T
-        # Totals are kept net of the drops so far, which makes dropping a running minimum.
+        # With the cost of dropped letters subtracted, a run of drops is a running minimum.
         swap -= self.drop[rows, :width].T
         totals = np.zeros((width + 1, len(rows)), np.float32)
         for position, kind in enumerate(kinds):

@@ -12,6 +12,7 @@ EDGE = ""
 
 _LETTERS = ("b", "c", "d", "e", "k")
 _NUMBER = "0"
+# How the FAQ's counts are mixed with the language's frequencies. All are set by hand.
 _ONE_NUMBER = 0.3
 _MOST_FAQ_WEIGHT = 0.6
 _FAQ_WORDS_FOR_HALF_WEIGHT = 800
@@ -48,7 +49,7 @@ class Context:
         return general + self.counts.get(word, 0) * self._weight_of_a_use
 
     def surprise(self, previous: str, word: str, probability: float) -> float:
-        """Return the negative log probability of `word`, whose own is given, after `previous`."""
+        """Return -log P(word | previous), given the probability of `word` by itself."""
         # All numbers share their neighbours: `3 days` teaches `2 days`.
         previous = _NUMBER if previous.isdigit() else previous
         if word.isdigit():

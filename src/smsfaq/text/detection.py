@@ -10,6 +10,7 @@ from smsfaq.text.language import load_language, word_frequencies
 from smsfaq.text.tokens import tokenize
 
 UNKNOWN = "CODE"
+# How many texts are sampled, and two word frequencies. All are set by hand.
 _SAMPLE = 300
 _UNSEEN = 1e-8
 _EVERYDAY = 1e-4

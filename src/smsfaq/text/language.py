@@ -20,9 +20,9 @@ _DIGITS_OR_LETTERS = re.compile(r"[\d.,:]+|\D+")
 _THOUSANDS_COMMA = re.compile(r",(?=(?:\d\d,)*\d{3}\b)")
 _YEAR = re.compile(r"(19|20)?[0-9]{2}")
 _LISTED_AS = {"no": "nb", "tl": "fil", "hr": "sh", "sr": "sh", "bs": "sh"}
-# wordfreq lists words in bands a hundredth of a power of ten wide; rarer ones are mostly junk.
+# wordfreq has 100 bands to a power of ten. Words beyond this band, set by hand, are mostly junk.
 _RAREST_BAND = 730
-_COMPOUND = 1e-11
+_COMPOUND = 1e-11  # the least product of the two halves' frequencies, set by hand
 
 
 class Language:
@@ -78,7 +78,7 @@ class Language:
 
     @cached_property
     def _fixed_stems(self) -> dict[str, str]:
-        """Words that are not stemmed. The first of a group stands for all of it."""
+        """Words that bypass the stemmer. Every word of a group gets the first one as its stem."""
         lists = self.lists
         groups: list[Sequence[str]] = [[word] for word in lists.function_words]
         groups += [*lists.question_words, *lists.numbers, lists.negations]
@@ -106,7 +106,7 @@ class Language:
         return not is_listed or self.frequencies.get(word, 0.0) > 30 * frequency
 
     def is_content_word(self, word: str) -> bool:
-        """Tell words that say what a message is about from the frame of a question."""
+        """Tell words that say what a message is about from function words."""
         if function_words := self.lists.function_words:
             return not function_words.issuperset(self.spell_out(word))
         return self.information(word) > 0.1

@@ -1,4 +1,4 @@
-"""What one token can stand for, before its neighbours are heard."""
+"""What one token can stand for, before the words around it are considered."""
 
 import math
 import re
@@ -15,6 +15,7 @@ from smsfaq.text.language import Language
 from smsfaq.text.speller import Speller
 from smsfaq.text.tokens import tokenize
 
+# Limits on the search, and costs as negative log probabilities. All are set by hand.
 _MOST_OPTIONS = 6
 _BEAM = 7.5
 _SHORTENING = 0.7
@@ -26,12 +27,13 @@ _SPLIT_AT_DIGIT = 1.5
 _SOUNDED_DIGIT = 2.0
 _OBSCURE = 2.5
 _INITIALS = 1.5
+_SPELLS_ANOTHER_WORD = 2.0
+_FAQ_HAS_SHORTHAND = 2.0
+# Bands of word frequency, as shares of running text. These are set by hand too.
 _COMMONEST = 8e-4
 _EVERYDAY = 1e-4
 _COMMON = 1e-5
 _REAL_WORD = 1e-6
-_SPELLS_ANOTHER_WORD = 2.0
-_FAQ_HAS_SHORTHAND = 2.0
 _NEGATING_PREFIXES = frozenset(english.OPPOSITE_PREFIXES) - {"in"}
 _ONE_SOUNDED_DIGIT = re.compile(r"([a-z]*)(10|[12489])([a-z]*)")
 _STRETCHED = re.compile(r"([a-z])\1\1+")
@@ -81,7 +83,7 @@ class Lexicon:
 
     def _find_options(self, token: str) -> list[Option]:
         if token in self._terms:
-            # The user's word is law; where it has several meanings, context picks one.
+            # The user's terms override all else. Context picks among several meanings.
             meanings = (tokenize(meaning) or [token] for meaning in self._terms[token])
             return [self.option(words, 0.0)._replace(cost=0.0) for words in meanings]
         listed = self._shorthand.get(token, ())
@@ -112,7 +114,7 @@ class Lexicon:
         )
 
     def _listed(self, token: str, readings: Sequence[str]) -> Iterator[Option]:
-        """Price the readings so that, with no context, they are as likely as their order says."""
+        """Give listed readings costs that keep their listed order, unless context says otherwise."""
         may_be_a_term = len(token) > 1 and token in self._context.counts
         is_word = token.isalpha() and token in readings[:1]
         least_total = 0.0
@@ -155,12 +157,12 @@ class Lexicon:
         # People avoid a shortening that spells some other word.
         frequencies = self._language.frequencies
         is_word = len(token) > 2 and frequencies.get(token, 0) > _COMMON
-        doubt = 1.5 if is_listed else _SPELLS_ANOTHER_WORD * is_word
+        penalty = 1.5 if is_listed else _SPELLS_ANOTHER_WORD * is_word
         for word, cost in self._speller.words_for(token).items():
-            # Nor do they cut a rare word to three letters, unless the subject makes it clear.
+            # People do not cut a rare word to three letters, unless the FAQ uses that word.
             is_obscure = word not in self._context.counts and frequencies.get(word, 0) < _EVERYDAY
             if word != token and self._language.may_be_slip_for(token, word):
-                cost += doubt + _OBSCURE * (is_obscure and len(token) <= 3)
+                cost += penalty + _OBSCURE * (is_obscure and len(token) <= 3)
                 yield self.option([word], cost, is_guess=True)
         for phrase in self._initials.get(token, ()):
             yield self.option(phrase, _INITIALS, is_guess=True)

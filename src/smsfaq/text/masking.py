@@ -11,6 +11,7 @@ from smsfaq.text.secret_words import MASK, fold, secret_words
 
 __all__ = ["MASK", "mask", "pseudonym"]
 
+# The usual lengths of each kind of number, set by hand.
 _PHONE_DIGITS = 7
 _ONE_TIME_CODE_DIGITS = 6
 _PIN_DIGITS = 4
@@ -23,7 +24,7 @@ _IBAN = regex.compile(
 )
 _ALPHANUMERIC = regex.compile(r"[a-z0-9]{8,}")
 _CHUNK = regex.compile(r"[^\s,;:=]+")
-# Opening hours, a span of years, two blood pressures, and round thousands.
+# Not secrets: opening hours, a span of years, two blood pressures, and round thousands.
 _HARMLESS = regex.compile(
     r"[012]?\d[:.][0-5]\d ?- ?[012]?\d[:.][0-5]\d|(19|20)\d\d ?[-/,] ?(19|20)\d\d"
     r"|[12]\d\d/\d{2,3},? [12]\d\d/\d{2,3}|[1-9]\d{0,2},000"
@@ -37,7 +38,7 @@ def mask(text: str) -> str:
 
     Amounts, form numbers and remarks such as `pin is blocked` stay. Masking twice changes nothing.
     """
-    # A hidden word no longer vouches for the number beside it, so look again.
+    # Masking a word can make the number beside it look like a secret, so repeat until stable.
     while (masked := _hide(text, sorted(_secrets(text)))) != text:
         text = masked
     return text
@@ -66,8 +67,8 @@ def _secrets(text: str) -> Iterator[Span]:
     yield from (f.span() for f in _ALPHANUMERIC.finditer(folded) if _is_reference(text, f))
 
     words = secret_words()
-    frames = (words.links, words.small_words, words.greetings, words.spelt)
-    is_alone = all(any(word in frame for frame in frames) for word in WORD.findall(folded))
+    neutral = (words.links, words.small_words, words.greetings, words.spelt)
+    is_alone = all(any(word in listed for listed in neutral) for word in WORD.findall(folded))
     fewest = _PIN_DIGITS if kinds or is_alone else _ONE_TIME_CODE_DIGITS
     if "card_codes" in kinds:
         fewest = _CARD_CODE_DIGITS

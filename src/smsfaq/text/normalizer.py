@@ -11,6 +11,7 @@ from smsfaq.text.lexicon import Lexicon, Option
 from smsfaq.text.padding import Padding
 from smsfaq.text.tokens import join_words, require_short, tokenize
 
+# A guess at a word costs less in a noisy message. All five figures are set by hand.
 _GUESS_IN_CLEAN_TEXT = 4.5
 _GUESS_IN_NOISY_TEXT = 0.8
 _FULLY_NOISY_SHARE = 0.4
@@ -28,7 +29,7 @@ class Reading:
     alternatives: tuple[Mapping[str, float], ...]
     """For each word, what else it could be, with the odds against that word."""
     sources: tuple[str, ...]
-    """For each word, the token that stands for it alone, if one does and may be read otherwise."""
+    """The token behind each word. It is empty for a split, a join or one of the user's terms."""
 
     @classmethod
     def literal(cls, tokens: Sequence[str]) -> Reading:

@@ -10,7 +10,7 @@ from smsfaq.text.secret_words import LETTER, secret_words
 _TOKEN = regex.compile(rf"[0-9]+|{LETTER}+|#{{4}}|[$€£₹₦%]|/[=-](?![0-9])")
 _CONJUNCTIONS = {"and", "then", "y", "et", "e", "und"}
 _JOINED_DIGITS = regex.compile("(zero|one|two|three|four|five|six|seven|eight|nine)+")
-_LONGEST_SEPARATOR = 3
+_LONGEST_SEPARATOR = 3  # set by hand
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ _Phrases = dict[str, list[tuple[str, ...]]]
 
 
 class Padding:
-    """What to leave out for one FAQ. A greeting that its questions use may be their subject."""
+    """The words to leave out. A greeting that the FAQ's own questions use is kept."""
 
     def __init__(self, language: Language, questions: Iterable[Sequence[str]] = ()) -> None:
         self._language = language

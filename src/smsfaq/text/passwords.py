@@ -1,4 +1,7 @@
-"""Find the value that goes with the name of a secret, in a folded text."""
+"""Find the value that goes with the name of a secret, in a text that `fold` has lower-cased.
+
+A link is a word that may stand between the two, such as `is` or `number`.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -13,7 +16,7 @@ Found = regex.Match[str]
 WORD = regex.compile(rf"{LETTER}+(?:'{LETTER}+)?|{MASK}")
 PIECE = regex.compile(rf"{LETTER}+|[0-9]+")
 
-# Every look around a name is bounded, so that a text full of names is read in linear time.
+# These limits, set by hand, keep the time linear even for a text full of names of secrets.
 _MOST_LINKS = 5
 _MOST_PASSPHRASE_WORDS = 24
 _CHARACTERS_BEFORE = 60

@@ -6,7 +6,7 @@ from smsfaq.text import english
 from smsfaq.text.language import Language
 from smsfaq.text.normalizer import Reading
 
-_MOST_QUESTIONS = 3
+_MOST_QUESTIONS = 3  # set by hand
 _SUBJECTS = frozenset(["i", "you", "we", "there", "it", "my"])
 
 

@@ -14,6 +14,7 @@ from smsfaq.text.context import Context
 from smsfaq.text.forms import plain, sound
 from smsfaq.text.language import Language
 
+# Limits on the search, then costs as negative log probabilities. All are set by hand.
 _COMMON_WORDS = 24_000
 _SHORTLIST = 48
 _MOST_WORDS = 8
@@ -28,7 +29,7 @@ _SAME_FIRST_LETTER = str.maketrans("eiouv", "aaaaw")
 
 
 @dataclass(frozen=True, slots=True)
-class _Shelf:
+class _Bucket:
     """The spellings that start with one sound. People rarely get the first letter wrong."""
 
     words: list[str]
@@ -56,58 +57,60 @@ class Speller:
         by_ear = list(self._words.values())
         by_ear = english.spell_by_ear(by_ear) if language.is_english else by_ear
         for (word, spelling), heard in zip(self._words.items(), by_ear, strict=False):
-            self._shelve(word, spelling, 0.0)
+            self._add_spelling(word, spelling, 0.0)
             if heard != spelling:
-                self._shelve(word, heard, _BY_EAR)
+                self._add_spelling(word, heard, _BY_EAR)
             if len(spelling) > 4 and spelling[0] in "aei":
-                self._shelve(word, spelling[1:], _DROP_FIRST_VOWEL)
+                self._add_spelling(word, spelling[1:], _DROP_FIRST_VOWEL)
             if len(spelling) > 4 and word in context.counts:
                 self._by_tail[spelling[1:]].append(word)
-        self._shelf = cache(self._build_shelf)
+        self._bucket = cache(self._build_bucket)
 
     def words_for(self, token: str) -> dict[str, float]:
         """Return the likeliest words, each with the cost of typing `token` for it."""
         typed = plain(token)
         if not 1 < len(typed) <= LONGEST_WORD:
             return {}
-        slips = [*self._by_tail.get(typed[1:], ()), *self._by_tail.get(typed, ())]
-        found = dict.fromkeys(slips, _WRONG_FIRST_LETTER)
+        misspelt = [*self._by_tail.get(typed[1:], ()), *self._by_tail.get(typed, ())]
+        found = dict.fromkeys(misspelt, _WRONG_FIRST_LETTER)
         for cut in range(len(typed) - 1):
             swapped = typed[:cut] + typed[cut + 1] + typed[cut] + typed[cut + 2 :]
             if swapped in self._words:
                 found[swapped] = _TRANSPOSE
         if len(typed) > 5 and typed not in self._frequencies:
-            # Words too rare to be on the shelves are still found when one vowel is missing.
+            # Words too rare to be in the buckets are still found when one vowel is missing.
             filled = (
                 typed[:at] + v + typed[at:] for at in range(2, len(typed) + 1) for v in "aeiou"
             )
             found |= {word: _RARE_WORD for word in filled if word in self._frequencies}
         most_cost = min(_MOST_COST, _MOST_COST_A_LETTER * len(typed))
-        first = sound(typed[0]).translate(_SAME_FIRST_LETTER)
+        first = _first_sound(typed)
         if first in self._spellings:
-            shelf = self._shelf(first)
-            rough = shelf.spellings.rough_costs(typed) + shelf.prior_costs
+            bucket = self._bucket(first)
+            rough = bucket.spellings.rough_costs(typed) + bucket.prior_costs
             rows = rough.argpartition(min(_SHORTLIST, len(rough) - 1))[: _SHORTLIST + 1]
-            costs = shelf.spellings.costs(typed, rows)
-            best = (costs + shelf.prior_costs[rows]).argsort()[:_MOST_WORDS]
-            costs += shelf.respelling_costs[rows]
+            costs = bucket.spellings.costs(typed, rows)
+            best = (costs + bucket.prior_costs[rows]).argsort()[:_MOST_WORDS]
+            costs += bucket.respelling_costs[rows]
             for row, cost in zip(rows[best].tolist(), costs[best].tolist(), strict=True):
-                if cost < found.get(shelf.words[row], most_cost):
-                    found[shelf.words[row]] = cost
+                if cost < found.get(bucket.words[row], most_cost):
+                    found[bucket.words[row]] = cost
         return found
 
-    def _shelve(self, word: str, spelling: str, cost: float) -> None:
-        self._spellings[sound(spelling[0]).translate(_SAME_FIRST_LETTER)].append(
-            (word, spelling, cost)
-        )
+    def _add_spelling(self, word: str, spelling: str, cost: float) -> None:
+        self._spellings[_first_sound(spelling)].append((word, spelling, cost))
 
-    def _build_shelf(self, first: str) -> _Shelf:
+    def _build_bucket(self, first: str) -> _Bucket:
         words, spellings, costs = map(list, zip(*self._spellings[first], strict=True))
         respelling = np.array(costs, np.float32)
         priors = np.array([self._context.probability(word) for word in words], np.float32)
-        return _Shelf(
+        return _Bucket(
             words, Spellings.from_texts(spellings), respelling, respelling - np.log(priors)
         )
+
+
+def _first_sound(spelling: str) -> str:
+    return sound(spelling[0]).translate(_SAME_FIRST_LETTER)
 
 
 def _has_digit(word: str) -> bool:

@@ -15,7 +15,7 @@ class WordLists:
     """All but the last two come from `words.toml`."""
 
     function_words: frozenset[str]
-    """The frame of a question, which does not say what it is about."""
+    """Words such as `the` and `how`, which do not say what a question is about."""
     fillers: frozenset[str]
     """Words whose presence leaves a question the same."""
     negations: Sequence[str]

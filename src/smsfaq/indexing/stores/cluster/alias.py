@@ -50,7 +50,9 @@ class Alias:
             yield
         except ClusterError as error:
             # A deletion under way fails requests in many ways, but the server always replies.
-            if error.fault.kind == _MISSING or (not error.is_silence and self.target() != target):
+            if error.fault.kind == _MISSING or (
+                not error.is_unanswered and self.target() != target
+            ):
                 raise VersionChangedError(self._location) from None
             raise
 
@@ -88,7 +90,7 @@ class Alias:
                     "indices.update_aliases", slow=True, body={"actions": actions}
                 )
             except ClusterError as error:
-                if error.is_silence or (target := self.target()) == old:
+                if error.is_unanswered or (target := self.target()) == old:
                     raise
                 if target != new:  # else an earlier attempt worked, and its reply was lost
                     raise VersionChangedError(self._location) from None

@@ -60,7 +60,7 @@ class ClusterError(StoreError):
         return self.fault.kind in _TRANSIENT_KINDS or status == 429 or status >= 500
 
     @property
-    def is_silence(self) -> bool:
+    def is_unanswered(self) -> bool:
         """Tell whether no reply came, so that a write may or may not have been made."""
         return self.fault.kind in ("unreachable", "timeout")
 

@@ -137,7 +137,7 @@ class OpenSearchLibrary:
 
 
 def _shared_options(settings: ClusterSettings) -> dict[str, Any]:
-    # `retry_on_timeout` makes the library rest a silent node, though it has no retries to spend.
+    # `retry_on_timeout` makes the library avoid a node that timed out, even with no retries.
     options: dict[str, Any] = {"max_retries": 0, "retry_on_timeout": True}
     if settings.authorization:
         options["headers"] = {"authorization": settings.authorization}

@@ -36,7 +36,7 @@ class ClusterSearcher:
 
     @cached_property
     def _fallback(self) -> Bm25 | None:
-        """BM25 in process, if the server holds units or entry numbers that are no longer ours."""
+        """BM25 in process, for an index that another release analysed differently."""
         if self._alias.manifest(self._index).analysis == fingerprint(self._corpus):
             return None
         _log.warning(
