@@ -70,9 +70,8 @@ class Evaluation:
 
     def to_json(self) -> dict[str, Any]:
         """Return the object that `eval --json` prints."""
-        return {
-            key: value for key, value in asdict(self).items() if key not in ("bands", "mistakes")
-        }
+        left_out = ("bands", "mistakes")
+        return {key: value for key, value in asdict(self).items() if key not in left_out}
 
 
 def evaluate(

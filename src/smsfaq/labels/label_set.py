@@ -32,10 +32,8 @@ class LabelSet:
             found += migration.labels_in_index(contents, written_at)
         self.labels = migration.newest_of(found)
         """By id."""
-        training = contents.training
-        self.settings = stored.settings or TrainingSettings(
-            training.most_wrong if training else None
-        )
+        most_wrong = contents.training.most_wrong if contents.training else None
+        self.settings = stored.settings or TrainingSettings(most_wrong)
         self._is_settled = False
         if self.labels or self._in_log is not None:
             with suppress(StoreError):  # a read-only index can still be read

@@ -32,7 +32,8 @@ class Language:
         self.code = code
         self.is_english = code == "en"
         self.lists = WordLists.load(code)
-        self.spell_out = lru_cache(maxsize=10_000)(self._spell_out)
+        spell_out = english.spell_out if self.is_english else lambda word: (word,)
+        self.spell_out = lru_cache(maxsize=10_000)(spell_out)
         self._stemmer_lock = threading.Lock()
         try:
             self._stemmer = Stemmer.Stemmer(code, 0)
@@ -84,9 +85,6 @@ class Language:
         groups += [*lists.question_words, *lists.numbers, lists.negations]
         return {plain(word): plain(group[0]) for group in groups for word in group}
 
-    def _spell_out(self, word: str) -> tuple[str, ...]:
-        return english.spell_out(word) if self.is_english else (word,)
-
     def _split_compound(self, word: str) -> tuple[str, ...]:
         """Split an unknown word that is two common ones run together: `telephonebased`."""
         known = self.frequencies
@@ -123,6 +121,9 @@ class Language:
         return min(1.0, max(0.1, (rarity - 1.8) / 3.6))
 
 
+_shared_language = cache(Language)
+
+
 def load_language(code: str) -> Language:
     """Return the language of an ISO 639 code, such as `en`, `hi` or `pt-BR`."""
     match = _CODE.fullmatch(code.lower())
@@ -140,8 +141,3 @@ def word_frequencies(code: str, size: str) -> dict[str, float]:
     for band, words in enumerate(wordfreq.get_frequency_list(listed, size)[:_RAREST_BAND]):
         frequencies.update(dict.fromkeys(words, 10 ** (-band / 100)))
     return frequencies
-
-
-@cache
-def _shared_language(code: str) -> Language:
-    return Language(code)

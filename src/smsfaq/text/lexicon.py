@@ -114,7 +114,7 @@ class Lexicon:
         )
 
     def _listed(self, token: str, readings: Sequence[str]) -> Iterator[Option]:
-        """Give listed readings costs that keep their listed order, unless context says otherwise."""
+        """Give the listed readings costs that, without context, keep them in their order."""
         may_be_a_term = len(token) > 1 and token in self._context.counts
         is_word = token.isalpha() and token in readings[:1]
         least_total = 0.0

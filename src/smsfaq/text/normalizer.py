@@ -8,7 +8,7 @@ from functools import cache
 from smsfaq.text.context import EDGE, Context
 from smsfaq.text.language import Language, load_language
 from smsfaq.text.lexicon import Lexicon, Option
-from smsfaq.text.padding import Padding
+from smsfaq.text.padding import Padding, by_first_word
 from smsfaq.text.tokens import join_words, require_short, tokenize
 
 # A guess at a word costs less in a noisy message. All five figures are set by hand.
@@ -82,10 +82,8 @@ class Normalizer:
         own = {" ".join(tokenize(short)): meanings for short, meanings in (terms or {}).items()}
         self._terms = own
         self._lexicon = Lexicon(language, self._context, own)
-        self._phrases: dict[str, list[list[str]]] = {}
-        for phrase in sorted(map(str.split, own), key=len, reverse=True):
-            if len(phrase) > 1:
-                self._phrases.setdefault(phrase[0], []).append(phrase)
+        longest_first = sorted(map(str.split, own), key=len, reverse=True)
+        self._phrases = by_first_word(phrase for phrase in longest_first if len(phrase) > 1)
 
     def read(self, tokens: Sequence[str]) -> Reading:
         """Find the best reading of a tokenised message, and the close alternatives."""
@@ -126,7 +124,7 @@ class Normalizer:
         """Make one token of each of the user's terms that has several words."""
         for start, token in enumerate(tokens):
             for phrase in self._phrases.get(token, ()):
-                if tokens[start : start + len(phrase)] == phrase:
+                if tuple(tokens[start : start + len(phrase)]) == phrase:
                     tokens[start : start + len(phrase)] = [" ".join(phrase)]
                     break
         return tokens

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from smsfaq.text.language import Language
 
 _Phrases = dict[str, list[tuple[str, ...]]]
-"""Phrases by their first word."""
 
 
 class Padding:
@@ -13,19 +12,18 @@ class Padding:
 
     def __init__(self, language: Language, questions: Iterable[Sequence[str]] = ()) -> None:
         self._language = language
-        self._anywhere = _by_first_word(language.lists.padding)
-        self._greetings = _by_first_word(language.lists.greetings)
+        self._anywhere = by_first_word(language.lists.padding)
+        self._greetings = by_first_word(language.lists.greetings)
         used = {phrase for words in questions for _, phrase in _find(self._greetings, words)}
-        self._at_edges = _by_first_word(
+        self._at_edges = by_first_word(
             phrase for phrase in language.lists.greetings if tuple(phrase) not in used
         )
 
     def kept_places(self, words: Sequence[str]) -> Sequence[int]:
         """Return the places of the words to compare, or all if no subject would be left."""
         padded, greeted = _places(self._anywhere, words), _places(self._at_edges, words)
-        if not padded and not greeted:
-            return range(len(words))
-        if not (own := [at for at in range(len(words)) if at not in greeted]):
+        own = [at for at in range(len(words)) if at not in greeted]
+        if not own or not (padded or greeted):
             return range(len(words))
         # In `do you ship to OK`, the last word is no greeting.
         end = own[-1] + 1 if self._language.is_content_word(words[own[-1]]) else len(words)
@@ -45,11 +43,12 @@ class Padding:
         return len(_places(self._greetings, words)) == len(words) > 0
 
 
-def _by_first_word(phrases: Iterable[Sequence[str]]) -> _Phrases:
-    by_first_word: _Phrases = {}
+def by_first_word(phrases: Iterable[Sequence[str]]) -> _Phrases:
+    """Group phrases by their first word, keeping their order."""
+    groups: _Phrases = {}
     for phrase in phrases:
-        by_first_word.setdefault(phrase[0], []).append(tuple(phrase))
-    return by_first_word
+        groups.setdefault(phrase[0], []).append(tuple(phrase))
+    return groups
 
 
 def _find(phrases: _Phrases, words: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:

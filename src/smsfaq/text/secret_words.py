@@ -61,10 +61,7 @@ class SecretWords:
         return word in self._remarks or _skeleton(word) in self._skeletons
 
 
-@cache
-def secret_words() -> SecretWords:
-    """Return the lists, which are read once."""
-    return SecretWords()
+secret_words = cache(SecretWords)  # the lists are read once, when first needed
 
 
 @lru_cache(4096)

@@ -58,9 +58,8 @@ class Alias:
 
     def new_index(self) -> str:
         """Return a name for the next version's index."""
-        return (
-            f"{self._name}-v{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(4)}"
-        )
+        stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
+        return f"{self._name}-v{stamp}-{secrets.token_hex(4)}"
 
     def own_indexes(self) -> set[str]:
         """Return the versions and drafts, except any that someone gave an alias of their own."""

@@ -39,10 +39,8 @@ class SqliteStorage:
         self._schema = schema
         self._lock = threading.Lock()
         self.is_read_only = _is_read_only(path)
-        with (
-            _faults(path, schema),
-            nullcontext() if self.is_read_only else FileLock(path.with_suffix(".lock")),
-        ):
+        lock = nullcontext() if self.is_read_only else FileLock(path.with_suffix(".lock"))
+        with _faults(path, schema), lock:
             if not path.exists():
                 path.touch(0o600)
             self._shared = _connect(path)
