@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,8 @@ from smsfaq.ragged import Ints, Spans
 _ARRAYS = ("vectors.npy", "sketches.npy", "piece-counts.npy")  # the names are those of format 1
 
 
-class Encodings(NamedTuple):
+@dataclass(frozen=True)
+class Encodings:
     """Encoded texts in their stored precision, so that an index answers alike after reopening."""
 
     vectors: NDArray[np.float16]
@@ -61,7 +62,7 @@ class VectorCache:
         arrays = [np.array(vectors), np.vstack(codes), np.array(list(map(len, codes)))]
         first_row = len(self.kept.vectors) if self.kept else 0
         if self.kept:
-            arrays = list(map(np.concatenate, zip(self.kept, arrays, strict=True)))
+            arrays = list(map(np.concatenate, zip(vars(self.kept).values(), arrays, strict=True)))
         self.kept = Encodings(*arrays)
         self.rows.update((text, row) for row, text in enumerate(texts, first_row))
         self.encoded += len(texts)
@@ -69,7 +70,7 @@ class VectorCache:
     def to_files(self, texts: Sequence[str], encoder: Encoder) -> dict[str, bytes]:
         """Return the files that keep these texts' encodings."""
         files = {"encoded.json": json.dumps(texts).encode()}
-        for name, array in zip(_ARRAYS, self.get(texts, encoder), strict=True):
+        for name, array in zip(_ARRAYS, vars(self.get(texts, encoder)).values(), strict=True):
             np.save(file := io.BytesIO(), array, allow_pickle=False)
             files[name] = file.getvalue()
         return files

@@ -162,7 +162,7 @@ class Connection:
 
     def call_once(self, api: str, *, slow: bool = False, **arguments: Any) -> Json:
         """Like `call`, without retries."""
-        client = self._library.client
+        client: Any = self._library.client
         if slow:
             timeout = self.settings.timeout * _TIMES_LONGER_IF_SLOW
             if self.settings.is_opensearch:

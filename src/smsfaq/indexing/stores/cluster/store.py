@@ -11,7 +11,7 @@ from itertools import batched
 from smsfaq.errors import StoreError
 from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.stores.cluster.alias import Alias, draft_alias
-from smsfaq.indexing.stores.cluster.client import ClusterError, Connection, ignoring
+from smsfaq.indexing.stores.cluster.client import ClusterError, Connection, Json, ignoring
 from smsfaq.indexing.stores.cluster.layout import (
     Manifest,
     StoredFile,
@@ -129,7 +129,7 @@ def _write_draft(
     index, alias = manifest.index, draft_alias(manifest.index)
     # The name is random, so it exists only if the reply to an earlier attempt was lost.
     with ignoring("resource_already_exists_exception"):
-        body = manifest.definition() | {"aliases": {alias: {}}}
+        body: Json = manifest.definition() | {"aliases": {alias: {}}}
         connection.call("indices.create", slow=True, index=index, body=body)
 
     # Without `require_alias`, writing to a draft that a faster build has deleted would make the
