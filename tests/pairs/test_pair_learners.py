@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
+from sklearn.dummy import DummyClassifier
 from sklearn.metrics import f1_score
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
-from smsfaq.pairs.freezing import freeze
+from smsfaq.pairs.export import export
 from smsfaq.pairs.labels import evaluation
 from smsfaq.pairs.learners import LEARNERS, fit_learner, new_learner
 from smsfaq.pairs.predictors import mean_probabilities
@@ -44,7 +45,7 @@ def test_rotation_forest_beats_a_tree_on_a_slanted_boundary():
 def test_the_stored_arrays_predict_as_the_learner_does(name, classes):
     rows, labels = data(classes)
     fitted = fit_learner(name, rows[:120], labels[:120])
-    stored = mean_probabilities(freeze(fitted), rows[120:])
+    stored = mean_probabilities(export(fitted), rows[120:])
     assert stored == pytest.approx(fitted.predict_proba(rows[120:]), abs=1e-6)
     assert (fitted.classes_[stored.argmax(axis=1)] == labels[120:]).mean() > 0.6
 
@@ -81,6 +82,13 @@ def test_selection_keeps_the_columns_that_matter(select):
     kept = select(cross_validated(new_learner("linear-svm"), rows, labels), 5)
     assert {1, 3} <= set(kept)
     assert len(kept) < 5
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_columns_are_rated_by_the_brier_score_over_all_classes(classes):
+    labels = np.arange(90) % classes - (classes == 3)
+    quality = cross_validated(DummyClassifier(), np.zeros((90, 1)), labels)
+    assert quality([0]) == pytest.approx(1 / classes - 1)
 
 
 @pytest.mark.parametrize(("classes", "average"), [((0, 1), "binary"), ((-1, 0, 1), "macro")])

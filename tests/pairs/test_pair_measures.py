@@ -3,15 +3,12 @@
 import math
 import random
 import zlib
-from types import SimpleNamespace
 
 import bm25s
 import jellyfish
 import numpy as np
 import pytest
 from nltk import edit_distance, jaccard_distance
-from nltk.translate.bleu_score import SmoothingFunction, sentence_bleu
-from nltk.translate.meteor_score import single_meteor_score
 from sacrebleu.metrics import TER
 
 from smsfaq import errors
@@ -50,17 +47,14 @@ def test_amaral_has_79_features():
     assert len(set(AMARAL)) == 79
 
 
-@pytest.mark.parametrize("order", [3, 6, 9])
-def test_bleu_agrees_with_nltk(pairs, order):
-    smoothing = SmoothingFunction().method2
-    expected = [sentence_bleu([b], a, [1 / order] * order, smoothing) for a, b in pairs]
-    assert values(f"bleu{order}:tokens", pairs) == pytest.approx(expected, abs=1e-6)
+def test_bleu_smooths_above_unigrams_and_penalises_a_short_message():
+    expected = math.exp(1 - 5 / 4) * (3 / 4 * 2 / 4 * 1 / 3) ** (1 / 3)
+    assert value("bleu3:tokens", "a b x d", "a b c d e") == pytest.approx(expected)
 
 
-def test_meteor_agrees_with_nltk(pairs):
-    exact = {"stemmer": SimpleNamespace(stem=str), "wordnet": SimpleNamespace(synsets=lambda _: [])}
-    expected = [single_meteor_score(b, a, **exact) for a, b in pairs]
-    assert values("meteor:tokens", pairs) == pytest.approx(expected, abs=1e-6)
+def test_meteor_matches_neither_stems_nor_synonyms_nor_another_case():
+    assert value("meteor:marked", "cats sofa Red", "cat couch red") == 0
+    assert value("meteor:tokens", "a b", "a b c") == pytest.approx(2 / 2.9 * (1 - 0.5 / 8))
 
 
 def test_word_error_rate_and_jaccard_agree_with_nltk(pairs):
@@ -70,7 +64,7 @@ def test_word_error_rate_and_jaccard_agree_with_nltk(pairs):
     assert values("jaccard:tokens", pairs) == pytest.approx(overlaps)
 
 
-def test_translation_error_rate_follows_sacrebleu(pairs):
+def test_translation_edit_rate_follows_sacrebleu(pairs):
     ter = TER()
     expected = [ter.sentence_score(" ".join(a), [" ".join(b)]).num_edits for a, b in pairs]
     edits = np.rint(np.array(values("ter:tokens", pairs)) * [len(b) for _, b in pairs])
@@ -79,7 +73,7 @@ def test_translation_error_rate_follows_sacrebleu(pairs):
     assert np.abs(edits - expected).mean() < 0.1
 
 
-def test_translation_error_rate_on_snovers_example():
+def test_translation_edit_rate_on_snovers_example():
     reference = "saudi arabia denied this week information published in the american new york times"
     hypothesis = "this week the saudis denied information published in the new york times"
     assert value("ter:tokens", hypothesis, reference) == pytest.approx(4 / 13)

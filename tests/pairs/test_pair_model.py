@@ -194,7 +194,7 @@ def test_a_pickled_array_is_refused(saved):
     assert "allow_pickle" in str(refusal.value.__cause__)
 
 
-def test_scoring_imports_no_heavy_library(saved):
+def test_loading_a_model_imports_no_learner(saved):
     script = (
         "import sys, smsfaq.cli.pairs; from smsfaq.pairs import PairModel;"
         "PairModel.load(sys.argv[1]).score('a', 'b');"

@@ -27,12 +27,13 @@ _SPLITTERS: dict[str, Splitter] = {
     "marked": regex.compile(r"\d+(?:[.,:]\d+)+|\w+|\S").findall,
 }
 _BOTH_WAYS = {"low": np.minimum, "high": np.maximum}
-# A training pair counts its own units, up to twice. With this floor a new pair looks the same.
+# A training pair's own two texts are among those counted, and a new pair's are not. Raising
+# every count to at least two gives a rare word the same IDF in both cases.
 _FEWEST_TEXTS = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Frequencies:
+class DocumentFrequencies:
     """How many training texts have each unit of one representation."""
 
     texts: int
@@ -48,7 +49,7 @@ class Frequencies:
         return cls(len(texts), sum(map(len, analysed)) / len(texts), common)
 
     def weigh(self, field: Field) -> Field:
-        """Return the field with these rarities in place of those among its own few texts."""
+        """Return the field with the training texts' IDF in place of that of its own few texts."""
         units = field.units
         counts = np.array([self.texts_with.get(name, _FEWEST_TEXTS) for name in units.names])
         unseen = float(np.log(self.texts + _FEWEST_TEXTS) + 1)
@@ -64,7 +65,10 @@ class Extractor:
     """
 
     def __init__(
-        self, names: Sequence[str], resources: Resources, frequencies: Mapping[str, Frequencies]
+        self,
+        names: Sequence[str],
+        resources: Resources,
+        frequencies: Mapping[str, DocumentFrequencies],
     ) -> None:
         self.names = tuple(names)
         self.resources = resources
@@ -82,13 +86,13 @@ class Extractor:
         distinct = list(dict.fromkeys(texts))
         split = cache(lambda splitter: [_words(text, splitter) for text in distinct])
         frequencies = {
-            name: Frequencies.count(split(_splitter(name)), resources.analyser(name))
+            name: DocumentFrequencies.count(split(_splitter(name)), resources.analyser(name))
             for name in dict.fromkeys([_parse(feature)[1] for feature in names])
         }
         return cls(names, resources, frequencies)
 
     def stems(self, text: str) -> list[str]:
-        """Return the units that `LEARNT` sees."""
+        """Return the stems of a text, as the `LEARNT` feature splits it."""
         return [unit for word in _words(text, tokenize) for unit in self._analysers["stems"](word)]
 
     def rows(self, pairs: Iterable[Pair]) -> Floats:

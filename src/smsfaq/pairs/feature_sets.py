@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from smsfaq.encoders import DEFAULT_ENCODER, NO_ENCODER
+from smsfaq.encoders import NO_ENCODER
 from smsfaq.pairs.features.alignment import SUMMARIES
 from smsfaq.pairs.features.representations import PARTS_OF_SPEECH
 from smsfaq.pairs.measures import LEARNT
-from smsfaq.pairs.resources import CLUSTERED, Resources
+from smsfaq.pairs.resources import CLUSTERED, DEFAULT_PAIR_ENCODER, Resources
 
 
 def cross(measures: Iterable[str] | str, representations: str, ways: str = "") -> tuple[str, ...]:
-    """Return the name of every measure on every representation, in each of `ways` if any."""
+    """Name every measure on every representation, with each suffix in `ways` (low, high)."""
     return tuple(
         f"{measure}:{representation}:{way}".rstrip(":")
         for measure in (measures.split() if isinstance(measures, str) else measures)
@@ -57,8 +57,9 @@ KNOWLEDGE = (*PARTS, *cross("lch_all_2 lch_all_3 lch_wholes_5 coverage", "tagged
 def feature_names(given: str, resources: Resources) -> tuple[str, ...]:
     """Return the features of a comma-separated list of sets and single features."""
     # The default encoder knows only English. On Russian it costs time and a little accuracy.
-    useless = (NO_ENCODER,) if resources.language.is_english else (NO_ENCODER, DEFAULT_ENCODER)
-    default = LEXICAL if resources.encoder_name in useless else LEXICAL + VECTORS
+    encoder, is_english = resources.encoder_name, resources.language.is_english
+    has_vectors = encoder != NO_ENCODER and (is_english or encoder != DEFAULT_PAIR_ENCODER)
+    default = LEXICAL + VECTORS if has_vectors else LEXICAL
     sets = {
         "default": default,
         "rich": default + KNOWLEDGE,

@@ -1,23 +1,23 @@
-"""Fits a model's parts. Scoring never imports this, nor the learners' libraries."""
+"""Fits a model's parts. Only training imports this, because the learners are slow to import."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from smsfaq.errors import InputError
+from smsfaq.pairs.export import export
 from smsfaq.pairs.extractor import Extractor
 from smsfaq.pairs.feature_sets import feature_names
-from smsfaq.pairs.freezing import freeze
 from smsfaq.pairs.labels import THREE_CLASSES, labels_of
 from smsfaq.pairs.learners import FOLDS, fit_learner, new_learner
 from smsfaq.pairs.records import Pair, PairOptions
 from smsfaq.pairs.resources import Resources
 from smsfaq.pairs.selection import cross_validated, strategy
-from smsfaq.pairs.storage import Parts
+from smsfaq.pairs.storage import ModelParts
 from smsfaq.pairs.word_weights import learn_word_weights
 
 
-def fit(pairs: Sequence[Pair], options: PairOptions) -> Parts:
+def fit(pairs: Sequence[Pair], options: PairOptions) -> ModelParts:
     """Check the options and labels, then compute features, select among them and fit."""
     learner = new_learner(options.learner)
     select = strategy(options.select) if options.select else None
@@ -42,4 +42,4 @@ def fit(pairs: Sequence[Pair], options: PairOptions) -> Parts:
         extractor = Extractor([names[column] for column in kept], resources, extractor.frequencies)
         rows = rows[:, kept]
     fitted = fit_learner(options.learner, rows, labels, tune=options.tune)
-    return Parts(extractor, freeze(fitted), tuple(classes.tolist()))
+    return ModelParts(extractor, export(fitted), tuple(classes.tolist()))

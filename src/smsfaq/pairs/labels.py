@@ -29,11 +29,9 @@ def labels_of(pairs: Sequence[Pair], *, binary: bool) -> Array:
 
 
 def evaluation(labels: Array, predicted: Array, classes: Sequence[int]) -> PairEvaluation:
-    """Score predictions."""
+    """Return the accuracy and F1 of the predictions."""
+    from sklearn.metrics import f1_score  # slow to import, and scoring a pair does not need it
 
-    def f1(label: int) -> float:
-        true, said = labels == label, predicted == label
-        return float(2 * (true & said).sum() / max(int(true.sum() + said.sum()), 1))
-
-    scores = [f1(1)] if len(classes) == 2 else list(map(f1, classes))
-    return PairEvaluation(float((labels == predicted).mean()), float(np.mean(scores)), len(labels))
+    scored = [1] if len(classes) == 2 else classes
+    f1 = f1_score(labels, predicted, labels=scored, average="macro", zero_division=0)
+    return PairEvaluation(float((labels == predicted).mean()), float(f1), len(labels))

@@ -19,8 +19,9 @@ from smsfaq.pairs.predictors import Array
 from smsfaq.pairs.rotation_forest import RotationForest
 from smsfaq.pairs.svm import Svm
 
-FOLDS = 3
+FOLDS = 3  # set by hand, to keep tuning and selection quick
 
+# The settings below were chosen by cross-validation on the MSRP and ParaPhraser training files.
 _LIGHTGBM = LGBMClassifier(
     n_estimators=300,
     learning_rate=0.025,
@@ -80,7 +81,7 @@ def folds() -> StratifiedKFold:
 
 
 def _class_weights(labels: Array, power: float) -> dict[int, float]:
-    """A forest favours the commonest class, which costs macro F1. A `power` of 1 evens them."""
+    """Weigh rare classes up, since a forest neglects them. A `power` of 1 balances them fully."""
     classes, counts = np.unique(labels, return_counts=True)
     weights = (1 / counts) ** power
     weights /= np.average(weights, weights=counts)

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from operator import and_, itemgetter, methodcaller, sub, xor
 from typing import get_args
 
+import numpy as np
 import regex
+from rapidfuzz.distance import LCSseq
 
-from smsfaq.pairs.features import alignment, sequences, sets, thesaurus
+from smsfaq.pairs.features import alignment, sequences, sets, ter, thesaurus
 from smsfaq.pairs.features.representations import PARTS_OF_SPEECH
 from smsfaq.pairs.features.wordnet import RELATIONS
 from smsfaq.pairs.resources import Resources
@@ -16,6 +19,7 @@ from smsfaq.reranker.features import clashes, overlap
 from smsfaq.reranker.features.comparison import Comparison
 
 Measure = Callable[[Comparison], Floats]
+"""Gives a value for each text that a message is compared with."""
 
 LEARNT = "learnt:stems"
 """The one feature that is fitted to the labels, by `word_weights`."""
@@ -39,60 +43,63 @@ _RUNS: dict[str, Callable[[list[int]], int]] = {
 
 def measures(resources: Resources, mean_length: float = 1) -> dict[str, Measure]:
     """Return every measure by name. `mean_length` is that of the training texts, in units."""
-
-    def by_thesaurus(c: Comparison, name: str, relations: str, limit: int) -> Floats:
-        measure = thesaurus.WORD_MEASURES[name]
-        return thesaurus.matrix_similarity(c, resources.wordnet, measure, relations, limit)
-
-    def by_alignment(c: Comparison, name: str) -> Floats:
-        return alignment.alignment(c, resources.encoder, alignment.SUMMARIES[name])
-
+    plain = _unweighted_measures(resources)
     return {
         "cosine": overlap.cosine,
         "coverage": overlap.message_coverage,
         "gap": overlap.message_gap,
         "negation": clashes.negation,
-        "jaccard": partial(sets.shared_ratio, whole="union"),
         "soft_tfidf": sets.soft_tfidf,
         "bm25": partial(sets.bm25, mean_length=mean_length),
         "differing_idf": sets.differing_idf,
-        "learnt": lambda c: sets.weighted_cues(c, resources.word_weights),
-        "lcs": sequences.common_subsequence,
+        **{name: partial(_for_each_text, measure) for name, measure in plain.items()},
+    }
+
+
+def _for_each_text(measure: Callable[[list[str], list[str]], float], c: Comparison) -> Floats:
+    return np.array([measure(c.message.units, text) for text in c.texts], np.float32)
+
+
+def _unweighted_measures(resources: Resources) -> dict[str, Callable[..., float]]:
+    """Return the measures that need only the message's units and one text's, and no IDF."""
+
+    # These wrappers put off loading the thesaurus and the encoder until a feature needs them.
+    def with_wordnet(measure: Callable[..., float], *settings: object) -> Callable[..., float]:
+        return lambda message, text: measure(message, text, resources.wordnet, *settings)
+
+    def with_encoder(measure: Callable[..., float], *settings: object) -> Callable[..., float]:
+        return lambda message, text: measure(message, text, resources.encoder, *settings)
+
+    table: dict[str, Callable[..., float]] = {
+        "jaccard": partial(sets.shared_ratio, whole="union"),
+        "learnt": lambda one, other: sets.summed_word_weights(one, other, resources.word_weights),
+        "lcs": LCSseq.similarity,
         "ncd": sequences.compression_distance,
         "meteor": sequences.meteor,
         "wer": sequences.word_error_rate,
-        "ter": sequences.translation_error_rate,
+        "ter": ter.translation_edit_rate,
         "addition": sequences.longest_addition,
-        "message_length": partial(sets.length, side="message", size=bool),
-        "text_length": partial(sets.length, side="text", size=bool),
-        "message_characters": partial(sets.length, side="message", size=len),
-        "text_characters": partial(sets.length, side="text", size=len),
-        "vector_cosine": lambda c: alignment.vector_cosine(c, resources.encoder),
-        **{name: partial(by_alignment, name=name) for name in alignment.SUMMARIES},
-        **{name: partial(sequences.unmatched_runs, summary=_RUNS[name]) for name in _RUNS},
-        **{f"bleu{order}": partial(sequences.bleu, order=order) for order in (3, 6, 9)},
-        **{
-            f"unmatched_{name}": partial(sets.count, among=sub, kind=_KINDS[name])
-            for name in _KINDS
-        },
-        **{f"shared_{name}": partial(sets.count, among=and_, kind=_KINDS[name]) for name in _KINDS},
-        **{
-            f"{size}grams_of_{whole}": partial(sets.shared_ratio, whole=whole, size=size)
-            for size in (1, 2, 3)
-            for whole in get_args(sets.Whole)
-        },
-        **{
-            f"differing_{part}": partial(
-                sets.count, among=xor, kind=methodcaller("endswith", f"/{part}")
-            )
-            for part in PARTS_OF_SPEECH
-        },
-        **{
-            f"{name}_{relations}_{label}": partial(
-                by_thesaurus, name=name, relations=relations, limit=limit
-            )
-            for name in thesaurus.WORD_MEASURES
-            for relations in RELATIONS
-            for label, limit in PATH_LIMITS.items()
-        },
+        "message_length": lambda message, _: len(message),
+        "text_length": lambda _, text: len(text),
+        "message_characters": lambda message, _: sum(map(len, message)),
+        "text_characters": lambda _, text: sum(map(len, text)),
+        "vector_cosine": with_encoder(alignment.vector_cosine),
     }
+    for name, summary in alignment.SUMMARIES.items():
+        table[name] = with_encoder(alignment.alignment, summary)
+    for name, of_runs in _RUNS.items():
+        table[name] = partial(sequences.unmatched_runs, summary=of_runs)
+    for order in (3, 6, 9):
+        table[f"bleu{order}"] = partial(sequences.bleu, order=order)
+    for name, kind in _KINDS.items():
+        table[f"unmatched_{name}"] = partial(sets.count, among=sub, kind=kind)
+        table[f"shared_{name}"] = partial(sets.count, among=and_, kind=kind)
+    for size, whole in product((1, 2, 3), get_args(sets.Whole)):
+        table[f"{size}grams_of_{whole}"] = partial(sets.shared_ratio, whole=whole, size=size)
+    for part in PARTS_OF_SPEECH:
+        is_part = methodcaller("endswith", f"/{part}")
+        table[f"differing_{part}"] = partial(sets.count, among=xor, kind=is_part)
+    for name, relations, label in product(thesaurus.WORD_MEASURES, RELATIONS, PATH_LIMITS):
+        settings = (name, relations, PATH_LIMITS[label])
+        table[f"{name}_{relations}_{label}"] = with_wordnet(thesaurus.matrix_similarity, *settings)
+    return table

@@ -11,7 +11,7 @@ from smsfaq.pairs.labels import evaluation, is_graded, labels_of
 from smsfaq.pairs.predictors import mean_probabilities
 from smsfaq.pairs.reader import check_text, read_pairs
 from smsfaq.pairs.records import Pair, PairEvaluation, PairOptions, PairScore
-from smsfaq.pairs.storage import Parts, read_model, write_model
+from smsfaq.pairs.storage import ModelParts, read_model, write_model
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ Pairs = Path | str | Iterable[Pair]
 class PairModel:
     """Judges whether two texts mean the same. Make one with `train` or `load`."""
 
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: ModelParts) -> None:
         self._parts = parts
         self.classes = parts.classes
         self.features = parts.extractor.names

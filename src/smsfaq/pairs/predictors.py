@@ -1,4 +1,9 @@
-"""Fitted learners as plain arrays, which need no pickle and outlive the libraries' versions."""
+"""Fitted learners as plain arrays, which need no pickle and outlive the libraries' versions.
+
+The reranker keeps its own `Forest`, which holds only trees of depth 4. A random forest's are
+deeper, and `Trees` is too slow for the reranker: 290 µs against 48 for 200 trees on 16 rows.
+skops takes 2.8 s to import, and no library could read the models that users have already stored.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +16,7 @@ from scipy.special import softmax
 
 Array = NDArray[Any]
 
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE = 500  # set by hand, to bound memory
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ def _msrp_rows(text: str, path: Path) -> Iterator[Row]:
 
 
 def _paraphraser_rows(text: str, path: Path) -> Iterator[Row]:
-    """Unwrapped, with each <value name="x"> as <x>, these are records like FIRE's."""
+    """Rewrite each <value name="x"> as <x>, so that the reader of FIRE's XML can parse it."""
     text = _WRAPPING.sub(lambda found: "\n" * found[0].count("\n"), text)
     sheet = tree_to_sheet(parse_fire(_VALUE.sub(r"<\1>\2</\1>", text), path), path, ())
     for source, cells in sheet.rows:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 
-from smsfaq.encoders import DEFAULT_ENCODER, Encoder, encoder_name, load_encoder
+from smsfaq.encoders import Encoder, encoder_name, load_encoder
 from smsfaq.errors import InputError
 from smsfaq.indexing.analysers import Analyser
 from smsfaq.pairs.features import representations
@@ -21,16 +21,17 @@ from smsfaq.pairs.records import PairOptions
 from smsfaq.text.forms import character_ngrams
 from smsfaq.text.language import Language, load_language
 
+DEFAULT_PAIR_ENCODER = "Xenova/all-MiniLM-L6-v2"
 CLUSTERED = tuple(f"clusters{count}" for count in CLUSTER_COUNTS)
-_CLUSTERED_WORDS = 20_000
+_CLUSTERED_WORDS = 20_000  # set by hand
 
 
 @dataclass(eq=False)
 class Resources:
-    """A model stores these fields."""
+    """The language, encoder and word lists of a model. Its file stores these fields."""
 
     language_code: str = "en"
-    encoder_name: str = DEFAULT_ENCODER
+    encoder_name: str = DEFAULT_PAIR_ENCODER
     senses: Senses = field(default_factory=dict)
     clusters: Sequence[Clusters] = ()
     """From the fewest clusters to the most. They are induced if needed and not given."""
@@ -43,7 +44,7 @@ class Resources:
             raise InputError("Give --clusters three times, once for each size, or not at all.")
         return cls(
             load_language(options.language).code,
-            encoder_name(options.encoder or DEFAULT_ENCODER),
+            encoder_name(options.encoder or DEFAULT_PAIR_ENCODER),
             read_senses(options.thesaurus) if options.thesaurus else {},
             sorted(map(read_clusters, options.clusters), key=lambda found: max(found.values())),
         )

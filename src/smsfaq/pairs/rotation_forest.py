@@ -18,7 +18,7 @@ _SAMPLE_SHARE = 0.5
 
 
 class RotationForest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Trees that each see all the rows, turned by PCA within random groups of features.
+    """Trees that each see all the rows, rotated by PCA within random groups of features.
 
     Weka prunes its trees; `min_samples_leaf` does that job here.
     """
@@ -76,7 +76,7 @@ class RotationForest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rotation = np.zeros((len(order), len(order)))
         for start in range(0, len(order), _GROUP_SIZE):
             group = order[start : start + _GROUP_SIZE]
-            # Leaving out classes and rows makes equal groups turn differently.
+            # Leaving out classes and rows gives the same group a different rotation in each tree.
             kept = random.random_sample(len(self.classes_)) < 0.5
             kept[random.randint(len(kept))] = True
             members = np.flatnonzero(kept[labels])

@@ -1,10 +1,12 @@
 """Greedy forward and backward feature selection, by cross-validation."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.metrics import brier_score_loss, make_scorer
+from sklearn.model_selection import cross_val_score
 
 from smsfaq.errors import InputError
 from smsfaq.pairs.learners import folds
@@ -13,23 +15,15 @@ from smsfaq.pairs.predictors import Array
 Quality = Callable[[list[int]], float]
 """Rates a set of columns; higher is better."""
 
-_DROPPED_SHARE = 0.2
-_SLACK = 0.002
+_DROPPED_SHARE = 0.2  # of the columns in each round; set by hand to keep the rounds few
+_SLACK = 0.002  # how much worse the Brier score may get for fewer columns; set by hand
+_BRIER = make_scorer(brier_score_loss, response_method="predict_proba", scale_by_half=False)
 
 
 def cross_validated(learner: Any, rows: Array, labels: Array) -> Quality:
     """Rate columns by held-out Brier score, which tells close rivals apart better than accuracy."""
-    splits = list(folds().split(rows, labels))
-
-    def quality(columns: list[int]) -> float:
-        kept, errors = rows[:, columns], []
-        for train, held in splits:
-            fitted = clone(learner).fit(kept[train], labels[train])
-            misses = fitted.predict_proba(kept[held]) - (labels[held, None] == fitted.classes_)
-            errors.append(np.square(misses).sum(axis=1).mean())
-        return -float(np.mean(errors))
-
-    return quality
+    validate = partial(cross_val_score, learner, scoring=_BRIER, cv=folds(), error_score="raise")
+    return lambda columns: -float(validate(rows[:, columns], labels).mean())
 
 
 def forward(quality: Quality, count: int) -> list[int]:

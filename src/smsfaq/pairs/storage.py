@@ -12,7 +12,7 @@ import numpy as np
 
 from smsfaq.atomic import replacing
 from smsfaq.errors import InputError, SmsFaqError
-from smsfaq.pairs.extractor import Extractor, Frequencies
+from smsfaq.pairs.extractor import DocumentFrequencies, Extractor
 from smsfaq.pairs.predictors import Kernel, Predictor, Trees, mean_probabilities
 from smsfaq.pairs.resources import Resources
 
@@ -20,11 +20,11 @@ FORMAT = 1
 
 _DOCUMENT = "smsfaq-pairs.json"
 _KINDS: dict[str, type[Predictor]] = {"Trees": Trees, "Kernel": Kernel}
-_MOST_BYTES = 2_000_000_000
+_MOST_BYTES = 2_000_000_000  # unpacked; set by hand, far above any real model
 
 
-class Parts(NamedTuple):
-    """All that a model is."""
+class ModelParts(NamedTuple):
+    """What a model's file holds."""
 
     extractor: Extractor
     predictors: Sequence[Predictor]
@@ -42,7 +42,7 @@ def check_replaceable(path: Path) -> None:
     raise InputError(f"{path} is in use and is not a pairs model. Give --model a new file name.")
 
 
-def write_model(path: Path, parts: Parts) -> None:
+def write_model(path: Path, parts: ModelParts) -> None:
     """Replace the file in one step."""
     check_replaceable(path)
     document = {
@@ -65,7 +65,7 @@ def write_model(path: Path, parts: Parts) -> None:
         raise InputError(f"{path}: {error.strerror}. Give --model a writable path.") from error
 
 
-def read_model(path: Path) -> Parts:
+def read_model(path: Path) -> ModelParts:
     """Read a model, and check that it can score."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -87,16 +87,16 @@ def read_model(path: Path) -> Parts:
         ) from error
 
 
-def _parts(archive: zipfile.ZipFile, document: dict[str, Any]) -> Parts:
+def _parts(archive: zipfile.ZipFile, document: dict[str, Any]) -> ModelParts:
     predictors = [
         kind(
             *(np.load(archive.open(f"{n}/{f.name}.npy"), allow_pickle=False) for f in fields(kind))
         )
         for n, kind in enumerate(_KINDS[name] for name in document["predictors"])
     ]
-    frequencies = {name: Frequencies(**f) for name, f in document["frequencies"].items()}
+    frequencies = {name: DocumentFrequencies(**f) for name, f in document["frequencies"].items()}
     extractor = Extractor(document["features"], Resources(**document["resources"]), frequencies)
     trial = mean_probabilities(predictors, np.zeros((1, len(extractor.names))))
     if trial.shape != (1, len(document["classes"])):
         raise ValueError("the predictors do not fit the classes")
-    return Parts(extractor, predictors, tuple(document["classes"]))
+    return ModelParts(extractor, predictors, tuple(document["classes"]))

@@ -1,10 +1,10 @@
-"""Learns what particular words add to the other features: which may differ, which swap freely."""
+"""Learns a weight for each word that a pair shares, differs in, or swaps for another."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
@@ -14,11 +14,12 @@ from smsfaq.pairs.measures import LEARNT
 from smsfaq.pairs.predictors import Array
 from smsfaq.pairs.records import Pair
 
+# All four were set by hand.
 _FOLDS = 5
 _PENALTY = 20
-# The larger a kind of input, the less the penalty holds its weights down.
+# Scaling an input up weakens the ridge penalty on its weights.
 _FEATURE_SCALE = 0.3
-_CUE_SCALES = {sets.SHARED: 0.4, sets.DIFFERING: 0.6, sets.SWAPPED: 0.8}
+_WORD_SCALES = {sets.SHARED: 0.4, sets.DIFFERING: 0.6, sets.SWAPPED: 0.8}
 
 
 def learn_word_weights(
@@ -31,18 +32,18 @@ def learn_word_weights(
     if LEARNT not in extractor.names:
         return
     column = extractor.names.index(LEARNT)
-    cues = [sets.cues(extractor.stems(pair.first), extractor.stems(pair.second)) for pair in pairs]
+    words = [sets.word_features(extractor.stems(p.first), extractor.stems(p.second)) for p in pairs]
     rows[:, column] = 0
     others = StandardScaler().fit_transform(rows) * _FEATURE_SCALE
 
     def weights_from(numbers: Array) -> dict[str, float]:
-        return _regress([cues[n] for n in numbers], others[numbers], labels[numbers])
+        return _regress([words[n] for n in numbers], others[numbers], labels[numbers])
 
     folds = _folds_in_order(labels)
     for fold in range(_FOLDS):
         weights = weights_from(np.flatnonzero(folds != fold))
         for number in np.flatnonzero(folds == fold):
-            rows[number, column] = sum(weights.get(cue, 0) for cue in cues[number])
+            rows[number, column] = sum(weights.get(feature, 0) for feature in words[number])
     extractor.resources.word_weights = weights_from(np.arange(len(pairs)))
 
 
@@ -55,16 +56,14 @@ def _folds_in_order(labels: Array) -> Array:
     return folds
 
 
-def _regress(cues: Sequence[list[str]], others: Array, labels: Array) -> dict[str, float]:
-    """Ridge regression of the labels on the other features and on the cues that recur."""
-    counts = Counter(cue for own in cues for cue in own)
-    columns = {cue: n for n, cue in enumerate(cue for cue in counts if counts[cue] > 1)}
-    if not columns:
+def _regress(words: Sequence[list[str]], others: Array, labels: Array) -> dict[str, float]:
+    """Ridge regression of the labels on the other features and on the word features that recur."""
+    vectorizer = CountVectorizer(analyzer=list, min_df=2)
+    try:
+        present = vectorizer.fit_transform(words)
+    except ValueError:  # no word feature occurs twice
         return {}
-    cells = [(row, columns[cue]) for row, own in enumerate(cues) for cue in own if cue in columns]
-    present = sparse.csr_array(
-        (np.ones(len(cells)), np.transpose(cells)), (len(cues), len(columns))
-    )
-    scales = np.array([_CUE_SCALES[cue[0]] for cue in columns])
-    ridge = Ridge(_PENALTY).fit(sparse.hstack([present * scales, others], "csr"), labels)
-    return dict(zip(columns, (ridge.coef_[: len(columns)] * scales).round(5).tolist(), strict=True))
+    names = vectorizer.get_feature_names_out()
+    scales = np.array([_WORD_SCALES[name[0]] for name in names])
+    ridge = Ridge(_PENALTY).fit(sparse.hstack([present.multiply(scales), others], "csr"), labels)
+    return dict(zip(names, (ridge.coef_[: len(names)] * scales).round(5).tolist(), strict=True))

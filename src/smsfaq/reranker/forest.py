@@ -2,6 +2,7 @@
 
 LightGBM grows them. They are stored and applied in this form because importing LightGBM takes
 longer than the rest of a cold `smsfaq ask`, and so that stored models outlive its file format.
+`pairs/predictors.py` says why paraphrase models do not share this class.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,7 @@ import numpy as np
 
 from smsfaq.ragged import Floats, Ints
 
-DEPTH = 4
+DEPTH = 4  # the deepest tree whose node tests fit the 16 bits that `predict` packs them into
 _NODES = 2**DEPTH
 
 
@@ -27,7 +28,7 @@ class Forest:
 
     def predict(self, rows: Floats) -> Floats:
         """Return the sum of the trees' outputs for each row of features."""
-        # Every node is tested at once, and a tree's 16 results, as bits, name its leaf.
+        # All nodes are tested at once. A tree's 16 results form a number that looks up its leaf.
         goes_right = rows.take(self.features, axis=1) > self.thresholds
         paths = np.packbits(goes_right, bitorder="little").view("<u2").reshape(len(rows), -1)
         leaves = _leaf_of_path().take(paths) + np.arange(0, self.leaves.size, _NODES)

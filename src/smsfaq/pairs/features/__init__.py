@@ -1,1 +1,1 @@
-"""The measures that only the papers use."""
+"""The measures of a pair that the reranker does not use."""

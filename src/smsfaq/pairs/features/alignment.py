@@ -6,13 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from smsfaq.encoders import Encoder
-from smsfaq.pairs.features.sequences import each_text
 from smsfaq.ragged import Floats
-from smsfaq.reranker.features.comparison import Comparison
 
 Summary = Callable[[Floats, Floats], float]
-"""Sums up the best cosine of each piece of the message, given the length of each one's vector."""
+"""Makes one number of each piece's best cosine and the length of each piece's vector."""
 
+# The cosine of 0.6 and the window of four pieces were set by hand.
 SUMMARIES: dict[str, Summary] = {
     "aligned": lambda best, _: float(best.mean()),  # BERTScore (Zhang et al. 2020)
     "aligned_weighted": lambda best, lengths: float(best @ lengths / lengths.sum()),
@@ -24,21 +23,15 @@ SUMMARIES: dict[str, Summary] = {
 }
 
 
-def vector_cosine(c: Comparison, encoder: Encoder) -> Floats:
+def vector_cosine(message: list[str], text: list[str], encoder: Encoder) -> float:
     """The cosine of the two sentence vectors."""
-
-    def cosine(message: list[str], text: list[str]) -> float:
-        one, other = (_pieces(encoder, " ".join(u)).sum(axis=0) for u in (message, text))
-        return float(one @ other / np.sqrt((one @ one) * (other @ other)))
-
-    return each_text(c, cosine)
+    one, other = (_pieces(encoder, " ".join(side)).sum(axis=0) for side in (message, text))
+    return float(one @ other / np.sqrt((one @ one) * (other @ other)))
 
 
-def alignment(c: Comparison, encoder: Encoder, summary: Summary) -> Floats:
+def alignment(message: list[str], text: list[str], encoder: Encoder, summary: Summary) -> float:
     """How well the text accounts for the message's pieces."""
-    return each_text(
-        c, lambda one, other: summary(*_align(encoder, " ".join(one), " ".join(other)))
-    )
+    return summary(*_align(encoder, " ".join(message), " ".join(text)))
 
 
 @lru_cache(maxsize=64)
@@ -49,6 +42,6 @@ def _pieces(encoder: Encoder, text: str) -> Floats:
 @lru_cache(maxsize=64)
 def _align(encoder: Encoder, message: str, text: str) -> tuple[Floats, Floats]:
     ours, theirs = _pieces(encoder, message), _pieces(encoder, text)
-    ours = ours[1:-1] if len(ours) > 2 else ours
+    ours = ours[1:-1] if len(ours) > 2 else ours  # without the start and end tokens
     lengths = np.linalg.norm(ours, axis=1)
     return (ours @ theirs.T / np.linalg.norm(theirs, axis=1)).max(axis=1) / lengths, lengths

@@ -11,12 +11,12 @@ from smsfaq.indexing.analysers import Analyser
 from smsfaq.readers import read_text
 from smsfaq.text.language import Language
 
-CLUSTER_COUNTS = (100, 320, 3200)
+CLUSTER_COUNTS = (100, 320, 3200)  # the sizes in Amaral's paper
 
 Clusters = Mapping[str, int]
 """The cluster of each word."""
 
-_DIMENSIONS = 96
+_DIMENSIONS = 96  # set by hand, to keep k-means quick
 
 
 def cluster_analyser(

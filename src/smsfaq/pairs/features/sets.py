@@ -8,31 +8,25 @@ import numpy as np
 from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cdist
 
-from smsfaq.pairs.features.sequences import each_spelled, each_text, ngrams
 from smsfaq.ragged import Floats
 from smsfaq.reranker.features.comparison import Comparison
 
 Whole = Literal["union", "message", "text"]
 
 SHARED, DIFFERING, SWAPPED = "=", "-", "~"
-"""The first character of each kind of cue."""
+"""The first character of each kind of word feature."""
 
-_CLOSE_SPELLING = 0.9
-_K1 = 1.2
-_B = 0.75
-# Among more, chance pairs drown the real ones, and their number grows with the square.
+_CLOSE_SPELLING = 0.9  # the Jaro-Winkler threshold of Cohen et al.
+_K1, _B = 1.2, 0.75  # Lucene's defaults for BM25
+# Set by hand. Texts that differ in many words give mostly chance swaps, and very many of them.
 _MOST_SWAPS = 400
 
 
-def shared_ratio(c: Comparison, whole: Whole, size: int = 1) -> Floats:
+def shared_ratio(message: list[str], text: list[str], whole: Whole, size: int = 1) -> float:
     """The distinct n-grams that both have, as a share of `whole`. The union gives Jaccard."""
-
-    def ratio(message: str, text: str) -> float:
-        ours, theirs = set(ngrams(message, size)), set(ngrams(text, size))
-        among = ours | theirs if whole == "union" else ours if whole == "message" else theirs
-        return len(ours & theirs) / max(len(among), 1)
-
-    return each_spelled(c, ratio)
+    ours, theirs = _ngrams(message, size), _ngrams(text, size)
+    among = ours | theirs if whole == "union" else ours if whole == "message" else theirs
+    return len(ours & theirs) / max(len(among), 1)
 
 
 def soft_tfidf(c: Comparison) -> Floats:
@@ -61,22 +55,22 @@ def bm25(c: Comparison, mean_length: float) -> Floats:
 def differing_idf(c: Comparison) -> Floats:
     """The summed IDF of the units that only one side has. The field must hold the message."""
     known = c.field.units
-    return each_text(
-        c,
-        lambda one, other: float(
-            known.idf[sorted(known.numbers[u] for u in {*one} ^ {*other})].sum()
-        ),
-    )
+    differing = [{*c.message.units} ^ {*text} for text in c.texts]
+    sums = [known.idf[sorted(known.numbers[unit] for unit in units)].sum() for units in differing]
+    return np.array(sums, np.float32)
 
 
 def count(
-    c: Comparison, among: Callable[[set[str], set[str]], set[str]], kind: Callable[[str], object]
-) -> Floats:
-    """How many units of one kind are `among` the two sides', such as in their intersection."""
-    return each_text(c, lambda one, other: sum(bool(kind(u)) for u in among({*one}, {*other})))
+    message: list[str],
+    text: list[str],
+    among: Callable[[set[str], set[str]], set[str]],
+    kind: Callable[[str], object],
+) -> int:
+    """Count the units of one kind in the set that `among` makes, such as the intersection."""
+    return sum(bool(kind(unit)) for unit in among({*message}, {*text}))
 
 
-def cues(message: list[str], text: list[str]) -> list[str]:
+def word_features(message: list[str], text: list[str]) -> list[str]:
     """Name each shared unit, each differing one, and each two that may stand for each other."""
     ours, theirs = {*message} - {*text}, {*text} - {*message}
     swaps = product(ours, theirs) if len(ours) * len(theirs) <= _MOST_SWAPS else ()
@@ -87,11 +81,10 @@ def cues(message: list[str], text: list[str]) -> list[str]:
     )
 
 
-def weighted_cues(c: Comparison, weights: Mapping[str, float]) -> Floats:
-    """The summed weights of the `cues`."""
-    return each_text(c, lambda one, other: sum(weights.get(cue, 0) for cue in cues(one, other)))
+def summed_word_weights(message: list[str], text: list[str], weights: Mapping[str, float]) -> float:
+    """The summed weights of the `word_features`."""
+    return sum(weights.get(feature, 0) for feature in word_features(message, text))
 
 
-def length(c: Comparison, side: Literal["message", "text"], size: Callable[[str], int]) -> Floats:
-    """The summed size of one side's units."""
-    return each_text(c, lambda message, text: sum(map(size, text if side == "text" else message)))
+def _ngrams(units: list[str], size: int) -> set[tuple[str, ...]]:
+    return set(zip(*(units[start:] for start in range(size)), strict=False))

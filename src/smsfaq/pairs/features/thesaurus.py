@@ -6,16 +6,14 @@ from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq, Prefix
 
-from smsfaq.pairs.features.sequences import each_text
 from smsfaq.pairs.features.wordnet import Route, WordNet
-from smsfaq.ragged import Floats
-from smsfaq.reranker.features.comparison import Comparison
 
 WordMeasure = Callable[[Route, WordNet], float]
 
 LONGEST_PATH = 40
 """Twice the depth of WordNet 3.0, so in effect no limit."""
 
+# These say when two spellings are one word family. They were set by hand.
 _SHORTEST_ROOT = 4
 _ROOT_SHARE = 0.6
 _ABBREVIATION_LENGTHS = (3, 4)
@@ -52,24 +50,20 @@ WORD_MEASURES: dict[str, WordMeasure] = {
 
 
 def matrix_similarity(
-    c: Comparison, wordnet: WordNet, measure: WordMeasure, relations: str, limit: int
-) -> Floats:
+    message: list[str], text: list[str], wordnet: WordNet, name: str, relations: str, limit: int
+) -> float:
     """Fernando and Stevenson's aWb / |a||b| on content words, each word's total capped at 1."""
-
-    def similarity(message: list[str], text: list[str]) -> float:
-        words, rows = _routes(wordnet, tuple(message), tuple(text), relations)
-        unshared = sum(
-            min(1, sum(measure(route, wordnet) for route in row if route.nodes <= limit))
-            for row in rows
-        )
-        shared = words[0] - len(rows)
-        return (shared + unshared) / math.sqrt(max(words[0] * words[1], 1))
-
-    return each_text(c, similarity)
+    words, rows = _routes(wordnet, tuple(message), tuple(text), relations)
+    unshared = sum(
+        min(1, sum(WORD_MEASURES[name](route, wordnet) for route in row if route.nodes <= limit))
+        for row in rows
+    )
+    shared = words[0] - len(rows)
+    return (shared + unshared) / math.sqrt(max(words[0] * words[1], 1))
 
 
 def _same_family(one: str, other: str, wordnet: WordNet) -> bool:
-    """A RuThes concept holds derivatives and abbreviations too. Here spelling finds them."""
+    """Guess from spelling whether one word derives from the other or abbreviates it."""
     short, long = sorted((one, other), key=len)
     if short == long or not short.isalpha():
         return short == long

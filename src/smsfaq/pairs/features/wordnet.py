@@ -16,7 +16,7 @@ from smsfaq.text.forms import plain
 from smsfaq.text.language import Language
 
 RELATIONS = ("hypernyms", "wholes", "all")
-"""What a path may follow; each takes in the ones before it."""
+"""The relations that a path may follow. Each set includes the ones before it."""
 
 Senses = Mapping[str, Sequence[str]]
 """Each lemma's WordNet 3.0 concepts, written as `02084071-n`."""
@@ -24,7 +24,7 @@ Senses = Mapping[str, Sequence[str]]
 Synset = Any
 
 _CONCEPT = re.compile(r"\d{8}-[nvars]")
-_COUNTED_WORDS = 30_000
+_COUNTED_WORDS = 30_000  # set by hand; rarer words add little to a concept's frequency
 _PARTS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 _WHOLES = ("part_holonyms", "member_holonyms", "substance_holonyms")
 _SIDEWAYS = ("similar_tos", "also_sees", "verb_groups", "attributes", "entailments", "causes")
@@ -111,7 +111,7 @@ def read_senses(path: Path) -> Senses:
 
 
 def _climb(level: dict[Synset, Synset], relations: str) -> dict[str, tuple[int, Synset, Synset]]:
-    """For each concept above the given ones, by name: the steps to it, their start, and itself."""
+    """Map the name of each concept above these to (steps taken, starting concept, concept)."""
     reached: dict[str, tuple[int, Synset, Synset]] = {}
     steps = 0
     while level:

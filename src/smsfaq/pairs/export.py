@@ -26,14 +26,14 @@ class _Tree(NamedTuple):
     values: Array
 
 
-def freeze(learner: Any) -> list[Predictor]:
+def export(learner: Any) -> list[Predictor]:
     """Return predictors whose mean is the learner's `predict_proba`."""
     classes = len(learner.classes_)
     # A booster grows a tree a round for each class, or with two classes only for the second.
     columns = np.eye(classes)[1:] if classes == 2 else np.eye(classes)
     match learner:
         case VotingClassifier():
-            return [part for member in learner.estimators_ for part in freeze(member)]
+            return [part for member in learner.estimators_ for part in export(member)]
         case Svm():
             return [learner.machine_]
         case RandomForestClassifier():
