@@ -9,7 +9,7 @@ import typer
 from threadpoolctl import threadpool_limits
 
 from benchmarks import pairs_amaral, pairs_russian
-from benchmarks.pairs_corpus import Corpus, cell
+from benchmarks.pairs_corpus import PairCorpus, cell
 from benchmarks.table import header, row
 from smsfaq.pairs import PairOptions
 from smsfaq.pairs.feature_sets import AMARAL, LOUKACHEVITCH, feature_names
@@ -17,7 +17,7 @@ from smsfaq.pairs.feature_sets import AMARAL, LOUKACHEVITCH, feature_names
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-def headline(msrp: Corpus, russian: Corpus) -> None:
+def headline(msrp: PairCorpus, russian: PairCorpus) -> None:
     """Each paper's method and the default options."""
     header("Accuracy / F1", "Test set", "Paper", "Its method here", "Default")
     method = msrp.test(AMARAL, "rotation-forest")
@@ -28,7 +28,7 @@ def headline(msrp: Corpus, russian: Corpus) -> None:
         row(f"ParaPhraser, {classes} classes", paper, cell(method), default)
 
 
-def best(msrp: Corpus, multilingual: Corpus) -> None:
+def best(msrp: PairCorpus, multilingual: PairCorpus) -> None:
     """Every resource at once."""
     header("Accuracy / F1", "Test set", "Best")
     row("MSRP", _ensemble(msrp, "rich,amaral", 2))
@@ -36,7 +36,7 @@ def best(msrp: Corpus, multilingual: Corpus) -> None:
         row(f"ParaPhraser, {classes} classes", _ensemble(multilingual, "rich", classes))
 
 
-def _ensemble(corpus: Corpus, features: str, classes: int) -> str:
+def _ensemble(corpus: PairCorpus, features: str, classes: int) -> str:
     return cell(corpus.test(feature_names(features, corpus.resources), "ensemble", classes))
 
 
@@ -48,11 +48,11 @@ def main(
     english = data / "msrp/msr_paraphrase_train.txt", data / "msrp/msr_paraphrase_test.txt"
     headlines = data / "paraphraser/paraphrases.xml", data / "paraphraser/paraphrases_gold.xml"
     options = PairOptions("ru", thesaurus=data / "wordnet-ru/wn-wikt-rus.tab")
-    msrp, russian = Corpus(*english, PairOptions()), Corpus(*headlines, options)
+    msrp, russian = PairCorpus(*english, PairOptions()), PairCorpus(*headlines, options)
     tables: dict[str, Callable[[], None]] = {
         "speed": lambda: pairs_amaral.speed(msrp),
         "headline": lambda: headline(msrp, russian),
-        "best": lambda: best(msrp, Corpus(*headlines, replace(options, encoder=MULTILINGUAL))),
+        "best": lambda: best(msrp, PairCorpus(*headlines, replace(options, encoder=MULTILINGUAL))),
         "amaral-learners": lambda: pairs_amaral.learners(msrp),
         "selection": lambda: pairs_amaral.selection(msrp),
         "one-feature": lambda: pairs_russian.one_feature(russian),

@@ -2,7 +2,7 @@
 
 import time
 
-from benchmarks.pairs_corpus import Corpus, cell
+from benchmarks.pairs_corpus import PairCorpus, cell
 from benchmarks.table import header, row
 from smsfaq.pairs.feature_sets import AMARAL
 from smsfaq.pairs.rotation_forest import RotationForest
@@ -20,7 +20,7 @@ _SMALL_FOREST = RotationForest(2, min_samples_leaf=0.04, random_state=0)
 _SELECTION_ROWS = 1500
 
 
-def speed(msrp: Corpus) -> None:
+def speed(msrp: PairCorpus) -> None:
     """Time the 79 features."""
     start = time.process_time()
     msrp.resources.analyser("clusters100")
@@ -30,14 +30,14 @@ def speed(msrp: Corpus) -> None:
     print(f"The 79 features of {pairs:,} pairs: {time.process_time() - start:.0f} CPU seconds.")
 
 
-def learners(msrp: Corpus) -> None:
+def learners(msrp: PairCorpus) -> None:
     """The paper's Table 2."""
     header("Amaral's learners", "Learner", "Paper", "Here")
     for name, paper in _LEARNERS.items():
         row(name, paper, cell(msrp.test(AMARAL, name)))
 
 
-def selection(msrp: Corpus) -> None:
+def selection(msrp: PairCorpus) -> None:
     """The paper's Table 3."""
     rows = msrp.rows(AMARAL)[0][:_SELECTION_ROWS]
     quality = cross_validated(_SMALL_FOREST, rows, msrp.labels(2)[:_SELECTION_ROWS])

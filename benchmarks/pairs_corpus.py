@@ -16,7 +16,7 @@ from smsfaq.pairs.resources import Resources
 from smsfaq.pairs.word_weights import learn_word_weights
 
 
-class Corpus:
+class PairCorpus:
     """Only the training pairs give frequencies, word weights and settings."""
 
     def __init__(self, train: Path, test: Path, options: PairOptions) -> None:

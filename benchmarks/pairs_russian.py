@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from benchmarks.pairs_corpus import Corpus, cell
+from benchmarks.pairs_corpus import PairCorpus, cell
 from benchmarks.table import header, row
 from smsfaq.pairs.feature_sets import LOUKACHEVITCH, PARTS, RETRIEVAL, STRINGS
 from smsfaq.pairs.features.thesaurus import WORD_MEASURES
@@ -41,7 +41,7 @@ _LEARNERS = {
 _BOTH_TASKS = ("Two classes: paper", "Here", "Three classes: paper", "Here")
 
 
-def one_feature(corpus: Corpus) -> None:
+def one_feature(corpus: PairCorpus) -> None:
     """A linear SVM on each thesaurus feature, with the path limit chosen by cross-validation."""
     kinds = list(product(WORD_MEASURES, RELATIONS))
     corpus.rows([name for kind in kinds for name in _by_limit(*kind).values()])
@@ -59,7 +59,7 @@ def one_feature(corpus: Corpus) -> None:
         row(*kind, two, here(kind, 2), three, here(kind, 3))
 
 
-def ablation(corpus: Corpus) -> None:
+def ablation(corpus: PairCorpus) -> None:
     """A tuned random forest on more and more of the features."""
     header("Feature ablation", "Features", *_BOTH_TASKS)
     for title, names, two, three in _ABLATION:
@@ -67,7 +67,7 @@ def ablation(corpus: Corpus) -> None:
         row(title, two, here[0], three, here[1])
 
 
-def learners(corpus: Corpus) -> None:
+def learners(corpus: PairCorpus) -> None:
     """Three classes, with default and tuned settings."""
     header("Learners", "Learner", "Default: paper", "Here", "Tuned: paper", "Here")
     for name, (default, tuned) in _LEARNERS.items():
