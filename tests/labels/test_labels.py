@@ -19,17 +19,19 @@ from smsfaq import Entry, Index, InputError, LabelledMessage
 from smsfaq.indexing.contents import Training
 from smsfaq.line.log.message_log import MessageLog
 from smsfaq.line.log.records import Message
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 from smsfaq.serve.app import create_app
 from smsfaq.serve.console.export import gaps_csv, labels_csv
 from smsfaq.serve.console.review import Review
+from smsfaq.serve.gateways.kannel import Kannel
+from smsfaq.serve.settings import ServerSettings
 from smsfaq.snapshot import Snapshot
 
 ATE = "machine ate it"
 
 
 def console(index):
-    return TestClient(create_app(index, Settings()), "http://127.0.0.1:8000")
+    return TestClient(create_app(index, ServerSettings(), LineSettings()), "http://127.0.0.1:8000")
 
 
 def written(path, text):
@@ -228,11 +230,12 @@ def test_a_lost_label_store_is_refilled_from_the_index(tmp_path):
 def test_an_open_menu_picks_its_entry_after_a_renumbering(tmp_path):
     five, nine = (Entry(id, ("What is the fee?",), f"It is {id}.") for id in ("five", "nine"))
     index = build(tmp_path, [five, nine])
-    settings = Settings(kannel_secret="a-secret-that-is-long-enough")
-    with TestClient(create_app(index, settings), "http://127.0.0.1:8000") as client:
+    kannel = Kannel({Kannel.secret_variable: "a-secret-that-is-long-enough"}, "")
+    server = ServerSettings(gateways=[kannel])
+    with TestClient(create_app(index, server, LineSettings()), "http://127.0.0.1:8000") as client:
 
         def send(text):
-            query = {"from": "1234567890", "text": text, "secret": settings.kannel_secret}
+            query = {"from": "1234567890", "text": text, "secret": kannel.secret}
             return client.get("/sms/kannel", params=query).text
 
         send("What is the fee?")

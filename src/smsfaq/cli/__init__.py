@@ -28,7 +28,7 @@ app.command()(measuring.train)
 app.command("eval")(measuring.evaluate)
 app.command()(asking.normalize)
 app.command()(building.info)
-app.command()(serving.serve)
+app.command(cls=serving.ServeCommand)(serving.serve)
 app.command()(serving.export)
 app.add_typer(labels.app, name="labels")
 app.add_typer(pairs.app, name="pairs")
@@ -50,13 +50,13 @@ def _smsfaq(
 
 
 def main() -> None:
-    """Run a command. A fault that the user can mend is one message, with no traceback."""
+    """Run a command. A fault that the user can fix is one message, with no traceback."""
     log = logging.getLogger("smsfaq")
     log.addHandler(handler := logging.StreamHandler())
     handler.setFormatter(PrintableFormatter())
     log.setLevel(logging.INFO)
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # or it prints a line for every retry
-    # Opening an index makes millions of objects that stay, and each collection would walk them.
+    # Opening an index creates millions of lasting objects, so garbage is collected less often.
     gc.set_threshold(50_000, 20, 100)
     sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115 (None if the shell closed it)
     try:

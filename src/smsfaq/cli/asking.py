@@ -81,7 +81,7 @@ def _batches(text: str | None) -> Iterator[list[str]]:
             yield [line.rstrip("\n")]
             print(end="\n> ", file=sys.stderr, flush=True)
     else:
-        from smsfaq.cli.lines import arriving_lines
+        from smsfaq.cli.stdin import arriving_lines
 
         yield from arriving_lines(sys.stdin.fileno())
 

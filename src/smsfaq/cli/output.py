@@ -9,12 +9,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
 
-# With the marks that reverse the rest of a line.
+# Control characters, and the marks that reverse the direction of the rest of a line.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class PrintableFormatter(logging.Formatter):
-    """Warnings and errors quote FAQs and messages too."""
+    """Cleans warnings and errors, which may quote an FAQ or a message."""
 
     def format(self, record: logging.LogRecord) -> str:
         """Return the record's text with no control character."""
@@ -35,7 +35,7 @@ def open_output() -> TextIO:
 
 
 def say(text: str = "") -> None:
-    """Print text, less its control characters."""
+    """Print text without its control characters."""
     print(printable(text))
 
 

@@ -1,20 +1,25 @@
 """`smsfaq serve` and `smsfaq export`."""
 
+import inspect
 import os
 import sys
+from collections.abc import Callable
 from contextlib import closing
+from dataclasses import fields
 from enum import StrEnum
 from typing import Annotated, Any
 
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 import smsfaq
 from smsfaq.cli.options import IndexLocation
 from smsfaq.cli.output import say
 from smsfaq.eval.files import make_private
-from smsfaq.line.settings import API_KEY_VARIABLE, KANNEL_VARIABLE, TWILIO_VARIABLE, Settings
+from smsfaq.line.settings import LineSettings
+from smsfaq.serve.settings import API_KEY_VARIABLE, ServerSettings
 
-_MOST_GAP_WORDINGS = 5000
+_MOST_GAP_WORDINGS = 5000  # set by hand; grouping compares every pair
 
 
 class Exported(StrEnum):
@@ -24,91 +29,58 @@ class Exported(StrEnum):
     gaps = "gaps"
 
 
-def _setting(name: str, help: str, **limits: Any) -> Any:
-    return Option(envvar=f"SMSFAQ_{name}", help=help, **limits)
+class ServeCommand(TyperCommand):
+    """Lists the gateways under the help. Importing them only then keeps other commands quick."""
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        from smsfaq.serve.gateways import GATEWAYS
+
+        for kind in GATEWAYS:
+            formatter.write_paragraph()
+            formatter.write_text(f"{kind.secret_variable} turns on {kind.path()}. {kind.__doc__}")
 
 
+def _with_line_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace a command's `**` parameter by an option for each field of `LineSettings`."""
+    *parameters, _ = inspect.signature(command).parameters.values()
+    for field in fields(LineSettings):
+        option = Option(envvar=f"SMSFAQ_{field.name.upper()}", **field.metadata)
+        parameter = inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY)
+        annotation = Annotated[field.type, option]  # type: ignore[name-defined]
+        parameters.append(parameter.replace(default=field.default, annotation=annotation))
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return command
+
+
+@_with_line_options
 def serve(
     location: IndexLocation = None,
-    host: Annotated[str, Option(help="Any but a loopback address needs a key.")] = Settings.host,
-    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = Settings.port,
+    host: Annotated[str, Option(help="Any but loopback needs a key.")] = ServerSettings.host,
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks one.")] = ServerSettings.port,
     public_url: Annotated[
-        str, _setting("PUBLIC_URL", "The service's address as Twilio calls it.")
-    ] = Settings.public_url,
-    fallback_text: Annotated[
-        str, _setting("FALLBACK_TEXT", "The reply when the FAQ has no answer.")
-    ] = Settings.fallback_text,
-    menu_text: Annotated[str, _setting("MENU_TEXT", "A menu's first line.")] = Settings.menu_text,
-    apology_text: Annotated[
-        str, _setting("APOLOGY_TEXT", "The reply when the index or the log is down.")
-    ] = Settings.apology_text,
-    help_text: Annotated[
-        str, _setting("HELP_TEXT", "The reply to HELP or INFO.")
-    ] = Settings.help_text,
-    stop_text: Annotated[str, _setting("STOP_TEXT", "The reply to STOP.")] = Settings.stop_text,
-    start_text: Annotated[str, _setting("START_TEXT", "The reply to START.")] = Settings.start_text,
-    limit_text: Annotated[
-        str, _setting("LIMIT_TEXT", "Sent once at the hourly limit.")
-    ] = Settings.limit_text,
-    media_text: Annotated[
-        str, _setting("MEDIA_TEXT", "The reply to a picture with no text.")
-    ] = Settings.media_text,
-    max_segments: Annotated[
-        int, _setting("MAX_SEGMENTS", "Warn of longer answers. None is ever cut.", min=1)
-    ] = Settings.max_segments,
-    menu_minutes: Annotated[
-        int, _setting("MENU_MINUTES", "How long a menu stays open.", min=1)
-    ] = Settings.menu_minutes,
-    replies_per_hour: Annotated[
-        int, _setting("REPLIES_PER_HOUR", "The most that one sender gets.", min=1)
-    ] = Settings.replies_per_hour,
-    keep_days: Annotated[
-        int | None,
-        _setting(
-            "KEEP_DAYS",
-            "How long the log keeps a message, from now on. A new log starts at 30.",
-            min=1,
-            max=36_500,
-        ),
-    ] = Settings.keep_days,
-    check: Annotated[
-        bool, Option("--check", help="Only list every long or missing answer.")
-    ] = False,
+        str, Option(envvar="SMSFAQ_PUBLIC_URL", help="The service's address as gateways call it.")
+    ] = "",
+    check: Annotated[bool, Option("--check", help="Only list long or missing answers.")] = False,
+    **line_options: Any,
 ) -> None:
     """Serve the JSON API, the console and the SMS gateways.
 
-    Secrets come from the environment. SMSFAQ_API_KEY guards the API and the console;
-    SMSFAQ_TWILIO_TOKEN and SMSFAQ_KANNEL_SECRET each turn on a gateway.
+    Secrets come from the environment. SMSFAQ_API_KEY guards the API and the console.
     """
-    if check:
-        from smsfaq.line.replies import reply_warnings
+    from smsfaq.line.replies import reply_warnings
+    from smsfaq.serve.gateways import enabled_gateways
 
-        warnings = reply_warnings(smsfaq.Index.open(location).entries, max_segments, None)
-        say("\n".join(warnings) or f"Every entry has an answer within {max_segments} segments.")
+    line = LineSettings(**line_options)
+    if check:
+        entries, limit = smsfaq.Index.open(location).entries, line.max_segments
+        warnings = "\n".join(reply_warnings(entries, limit, None))
+        say(warnings or f"Every entry has an answer within {limit} segments.")
         return
-    settings = Settings(
-        host=host,
-        port=port,
-        api_key=_secret(API_KEY_VARIABLE),
-        twilio_token=_secret(TWILIO_VARIABLE),
-        kannel_secret=_secret(KANNEL_VARIABLE),
-        public_url=public_url,
-        fallback_text=fallback_text,
-        menu_text=menu_text,
-        apology_text=apology_text,
-        help_text=help_text,
-        stop_text=stop_text,
-        start_text=start_text,
-        limit_text=limit_text,
-        media_text=media_text,
-        max_segments=max_segments,
-        menu_minutes=menu_minutes,
-        replies_per_hour=replies_per_hour,
-        keep_days=keep_days,
-    )
+    api_key = os.environ.get(API_KEY_VARIABLE, "").strip()
+    server = ServerSettings(host, port, api_key, enabled_gateways(os.environ, public_url))
     from smsfaq.serve.server import run
 
-    run(smsfaq.Index.open(location), settings)
+    run(smsfaq.Index.open(location), server, line)
 
 
 def export(
@@ -129,9 +101,5 @@ def export(
         with closing(MessageLog.beside(index.current().store)) as log:
             table = gaps_csv(Review(index, log, _MOST_GAP_WORDINGS).groups())
     make_private(sys.stdout.fileno())
-    # Without the mark, Excel would not take other scripts for UTF-8.
+    # Excel reads a file as UTF-8 only if it starts with a byte-order mark.
     sys.stdout.buffer.write(table.encode("utf-8" if table.isascii() else "utf-8-sig"))
-
-
-def _secret(variable: str) -> str:
-    return os.environ.get(variable, "").strip()

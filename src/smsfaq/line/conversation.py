@@ -16,21 +16,22 @@ from smsfaq.line.log.message_log import MessageLog
 from smsfaq.line.log.records import Conversation, Message
 from smsfaq.line.replies import answer_or_fallback, reply_to
 from smsfaq.line.segments import as_sms
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 
 SECONDS_TO_REPLY = 8.0
 """Twilio waits 15 seconds, and a cluster that is down takes longer than that to fail."""
 
 _MENU_NUMBER = re.compile(r"\W*+(\d)\W*+")
+# Set by hand. The threads mostly wait for the log, and senders share the locks by hash.
 _LOCKS = 64
 _THREADS = 40
 _MOST_APOLOGISED_TO = 10_000
 
 
 class Line:
-    """All that it knows of a sender is in the log, so several processes act as one."""
+    """Replies to senders. Their state is in the log, so several processes can serve one line."""
 
-    def __init__(self, index: Index, log: MessageLog, settings: Settings) -> None:
+    def __init__(self, index: Index, log: MessageLog, settings: LineSettings) -> None:
         self._index = index
         self._log = log
         self._settings = settings
@@ -60,9 +61,9 @@ class Line:
                 message = self._handle(incoming)
                 if message.reply and time.monotonic() > deadline:  # the apology has gone out
                     message = Message(message.text, "late", reply=self._apology())
-                message = replace(message, channel=incoming.gateway.name, sender=incoming.sender)
+                message = replace(message, channel=incoming.channel, sender=incoming.sender)
                 message = self._log.save_once(replace(message, id=incoming.id))
-            # Also for a retry: the first attempt may have been cut off before this step.
+            # A retry does this too, since the first attempt may have been cut off before it.
             if message.reply:
                 self._log.remember(message)
             return message.reply
@@ -71,7 +72,7 @@ class Line:
         text = incoming.text
         if incoming.content in ("binary", "notice"):
             return Message(text, incoming.content)
-        # Before the limit, which must not keep anyone from opting out.
+        # Keywords come before the hourly limit, which must not keep anyone from opting out.
         keyword = self._keywords.handle(incoming)
         if keyword and keyword.status in ("carrier", "stopped"):
             return keyword
@@ -88,7 +89,7 @@ class Line:
 
     def _ask(self, text: str) -> Message:
         snapshot, outcome = self._index.current(), self._index.ask(text)
-        if self._index.current() is not snapshot:  # the ids may be another version's
+        if self._index.current() is not snapshot:  # a rebuild may have changed the ids
             return self._ask(text)
         message = Message.from_outcome(outcome, snapshot.reranker.threshold)
         if outcome.decision == "clarify":
@@ -118,15 +119,16 @@ class Line:
         return Message(text, "choice", chosen=chosen, reply=reply)
 
     def _limited(self, text: str, conversation: Conversation) -> Message | None:
-        """Say once that the limit is reached. The silence after that ends a loop with a machine."""
+        """Say once that the limit is reached. Silence then ends any loop with an auto-responder."""
         if conversation.replies_in_last_hour() < self._settings.replies_per_hour:
             return None
         notice = "" if conversation.knows_of_limit else self._settings.limit_text
         return Message(text, "limited", reply=as_sms(notice).text)
 
     def _apologise(self, incoming: Incoming) -> str:
-        """Count apologies in memory, since a loop must end while the log is down too."""
-        is_answered = incoming.is_for_carrier and (incoming.reported or incoming.word != "yes")
+        """Count apologies in memory, so that the hourly limit holds while the log is down."""
+        is_bare_yes = incoming.word == "yes" and not incoming.carrier_keyword
+        is_answered = incoming.is_for_carrier and not is_bare_yes
         if is_answered or incoming.content in ("binary", "notice"):
             return ""
         conversation = self._apologies.get(incoming.sender, Conversation())

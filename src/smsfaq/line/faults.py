@@ -9,7 +9,7 @@ _log = logging.getLogger(__name__)
 
 
 def report(error: Exception) -> None:
-    """Log the mend for a known fault. Any other's text may hold a message, so log only where."""
+    """Log a known error's text. Any other may quote a message, so log only its traceback."""
     if isinstance(error, SmsFaqError):
         _log.error("Error: %s", error)
     else:

@@ -1,4 +1,4 @@
-"""What a gateway hands to the line, and what differs between gateways."""
+"""What a gateway hands to the line."""
 
 import re
 from dataclasses import dataclass
@@ -13,33 +13,26 @@ KEYWORDS: dict[str, Keyword] = {
     **dict.fromkeys("help info".split(), "help"),
 }
 AMBIGUOUS_STOPS = frozenset({"cancel", "end", "quit", "revoke"})
-"""These may as well be about an order, a pregnancy or smoking."""
+"""Opt-out words that could also be a question about an order, a pregnancy or smoking."""
 
 _LONE_WORD = re.compile(r"\W*+([a-z]+|stop all|opt[ -]out)\W*+")
 _SHORT_CODE = re.compile(r"\d{3,6}")
 
 
 @dataclass(frozen=True, slots=True)
-class Gateway:
-    """One way in which messages arrive."""
-
-    name: str
-    carrier_words: frozenset[str] = frozenset()
-    """The keywords that the carrier acts on, and replies to, before the service sees them."""
-
-
-@dataclass(frozen=True, slots=True)
 class Incoming:
     """A message from a gateway. The id and the sender are keyed hashes already."""
 
-    gateway: Gateway
+    channel: str
     id: str
     sender: str
     text: str
     content: Content = "text"
     """`media` has no text. A `notice` comes from an operator or another service."""
-    reported: Keyword | None = None
-    """What the carrier says that it took the message for, whatever its words."""
+    carrier_words: frozenset[str] = frozenset()
+    """The keywords that the carrier acts on, and replies to, before the line sees them."""
+    carrier_keyword: Keyword | None = None
+    """The keyword that the carrier reports having acted on, whatever the message's words."""
 
     @property
     def word(self) -> str:
@@ -50,12 +43,12 @@ class Incoming:
     @property
     def keyword(self) -> Keyword | None:
         """What the message asks of the line, if it is a keyword."""
-        return self.reported or KEYWORDS.get(self.word)
+        return self.carrier_keyword or KEYWORDS.get(self.word)
 
     @property
     def is_for_carrier(self) -> bool:
         """A carrier is only known to act on the bare word, so `Stop!` is left to the line."""
-        return bool(self.reported) or self.text.strip().lower() in self.gateway.carrier_words
+        return bool(self.carrier_keyword) or self.text.strip().lower() in self.carrier_words
 
 
 def is_short_code(address: str) -> bool:

@@ -6,7 +6,7 @@ from smsfaq.line.incoming import AMBIGUOUS_STOPS, Incoming
 from smsfaq.line.log.message_log import MessageLog
 from smsfaq.line.log.records import Message
 from smsfaq.line.segments import as_sms
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 
 _ANSWERED = ("answer", "unsure")
 
@@ -14,13 +14,15 @@ _ANSWERED = ("answer", "unsure")
 class Keywords:
     """Keeps the opt-out list where the carrier does not."""
 
-    def __init__(self, log: MessageLog, settings: Settings, ask: Callable[[str], Message]) -> None:
+    def __init__(
+        self, log: MessageLog, settings: LineSettings, ask: Callable[[str], Message]
+    ) -> None:
         self._log = log
         self._settings = settings
         self._ask = ask
 
     def handle(self, incoming: Incoming) -> Message | None:
-        """Return what comes of a keyword, or of any message after STOP. None is a question."""
+        """Handle a keyword, or any message after STOP. Return None for an ordinary question."""
         opted_out_with = self._log.opted_out_with(incoming.sender)
         if incoming.keyword == "start":
             return self._start(incoming, was_opted_out=bool(opted_out_with))
@@ -31,7 +33,7 @@ class Keywords:
         if incoming.keyword == "help":
             answer = None if opted_out_with == "line" else self._answer(incoming)
             return answer or _keyword(incoming, self._settings.help_text)
-        # The carrier enforces its own list. Doing so here too would outlast a START that was lost.
+        # The carrier enforces its own list. If the line did too, a lost START would block a sender.
         if opted_out_with == "line":
             return Message(incoming.text, "stopped")
         return self._stop(incoming) if incoming.keyword == "stop" else None
@@ -45,7 +47,7 @@ class Keywords:
     def _start(self, incoming: Incoming, *, was_opted_out: bool) -> Message | None:
         if was_opted_out:
             self._log.opt_in(incoming.sender)
-        elif not incoming.reported:  # there is nothing to start, so the word may be a question
+        elif not incoming.carrier_keyword:  # nothing was stopped, so the word may be a question
             if incoming.word == "yes":
                 return None
             if answer := self._answer(incoming):

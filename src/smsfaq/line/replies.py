@@ -4,13 +4,13 @@ import textwrap
 from collections.abc import Iterator, Mapping
 
 from smsfaq.line.segments import Sms, as_sms
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 from smsfaq.records import Entry, Outcome
 
-_LONGEST_CHOICE = 140
+_LONGEST_CHOICE = 140  # characters; set by hand, to stay within one segment
 
 
-def reply_to(outcome: Outcome, settings: Settings) -> Sms:
+def reply_to(outcome: Outcome, settings: LineSettings) -> Sms:
     """Return the answer, a numbered menu or the fallback."""
     if outcome.decision != "clarify":
         return answer_or_fallback(outcome.matches[0].answer if outcome.offered else "", settings)
@@ -21,7 +21,7 @@ def reply_to(outcome: Outcome, settings: Settings) -> Sms:
     return as_sms("\n".join([settings.menu_text, *choices]).strip())
 
 
-def answer_or_fallback(answer: str, settings: Settings) -> Sms:
+def answer_or_fallback(answer: str, settings: LineSettings) -> Sms:
     """Return the whole answer, however long, or the fallback if there is none."""
     return as_sms(answer.strip() or settings.fallback_text)
 

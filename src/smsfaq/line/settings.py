@@ -1,60 +1,47 @@
-"""What an operator can set, and which combinations are refused."""
+"""The texts and limits of a line. Each field becomes an option and a variable of `smsfaq serve`."""
 
 from dataclasses import dataclass, field
-from ipaddress import ip_address
 
-from smsfaq.errors import InputError
 
-API_KEY_VARIABLE = "SMSFAQ_API_KEY"
-TWILIO_VARIABLE = "SMSFAQ_TWILIO_TOKEN"
-KANNEL_VARIABLE = "SMSFAQ_KANNEL_SECRET"
+def _setting[Value](default: Value, help: str, **limits: int) -> Value:
+    return field(default=default, metadata={"help": help, **limits})
 
 
 @dataclass(frozen=True)
-class Settings:
-    """A gateway is on if its secret is set."""
+class LineSettings:
+    """What a line says, and how often. The default numbers were set by hand."""
 
-    host: str = "127.0.0.1"
-    port: int = 8000
-    api_key: str = field(default="", repr=False)
-    twilio_token: str = field(default="", repr=False)
-    kannel_secret: str = field(default="", repr=False)
-    public_url: str = ""
-    fallback_text: str = "Sorry, we have no answer to that. Please try other words."
-    menu_text: str = "Which do you mean? Reply with a number."
-    apology_text: str = "Sorry, we cannot look that up just now. Please try again later."
-    help_text: str = "Text us your question and we will reply. Send STOP to get no more messages."
-    stop_text: str = "You will get no more messages from us. Send START to get replies again."
-    start_text: str = "Welcome. Text us your question and we will reply."
-    limit_text: str = "You have reached our limit of messages for now. Please try again in an hour."
-    media_text: str = "Sorry, we can only read text. Please type your question."
-    max_segments: int = 3
-    menu_minutes: int = 30
-    replies_per_hour: int = 20
-    keep_days: int | None = None
-    """None leaves the log's own setting as it is."""
-
-    def __post_init__(self) -> None:
-        if not self.api_key and not is_loopback(self.host):
-            raise InputError(
-                f"Other machines can reach '{self.host}', so it needs a key. "
-                f"Set {API_KEY_VARIABLE} to a long random text, or leave out --host."
-            )
-        if self.twilio_token and not self.public_url.startswith(("https://", "http://")):
-            raise InputError(
-                "Twilio signs the address that it calls, and a proxy hides that address. "
-                "Give it with --public-url, such as https://sms.example.org."
-            )
-
-    @property
-    def has_gateway(self) -> bool:
-        """A gateway means a proxy or tunnel, through which anyone arrives from loopback."""
-        return bool(self.twilio_token or self.kannel_secret)
-
-
-def is_loopback(host: str) -> bool:
-    """Tell whether a name or address can only mean this machine."""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
+    fallback_text: str = _setting(
+        "Sorry, we have no answer to that. Please try other words.",
+        "The reply when the FAQ has no answer.",
+    )
+    menu_text: str = _setting("Which do you mean? Reply with a number.", "A menu's first line.")
+    apology_text: str = _setting(
+        "Sorry, we cannot look that up just now. Please try again later.",
+        "The reply when the index or the log is down.",
+    )
+    help_text: str = _setting(
+        "Text us your question and we will reply. Send STOP to get no more messages.",
+        "The reply to HELP or INFO.",
+    )
+    stop_text: str = _setting(
+        "You will get no more messages from us. Send START to get replies again.",
+        "The reply to STOP.",
+    )
+    start_text: str = _setting(
+        "Welcome. Text us your question and we will reply.", "The reply to START."
+    )
+    limit_text: str = _setting(
+        "You have reached our limit of messages for now. Please try again in an hour.",
+        "Sent once at the hourly limit.",
+    )
+    media_text: str = _setting(
+        "Sorry, we can only read text. Please type your question.",
+        "The reply to a picture with no text.",
+    )
+    max_segments: int = _setting(3, "Warn of longer answers. None is ever cut.", min=1)
+    menu_minutes: int = _setting(30, "How long a menu stays open.", min=1)
+    replies_per_hour: int = _setting(20, "The most that one sender gets.", min=1)
+    keep_days: int | None = _setting(
+        None, "Days that the log keeps a message, from now on. A new log has 30.", min=1, max=36_500
+    )

@@ -1,1 +1,1 @@
-"""The HTTP service: JSON API, SMS gateways, message log and console."""
+"""The HTTP service: JSON API, SMS gateways and console."""

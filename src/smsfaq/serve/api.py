@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from smsfaq.index import Index
 from smsfaq.line.log.message_log import MessageLog
@@ -18,28 +18,31 @@ from smsfaq.serve.batcher import Batcher
 BATCH_PATH = "/ask/batch"
 HEALTH_PATH = "/healthz"
 
-_MOST_IN_BATCH = 1000
+_MOST_IN_BATCH = 1000  # set by hand
 
 
 def _whole_characters(text: str) -> str:
-    """JSON can carry half of an emoji, as when a sender's text was cut short. UTF-8 cannot."""
+    """Replace lone surrogates, such as half of an emoji, which JSON allows and UTF-8 does not."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 Text = Annotated[str, AfterValidator(_whole_characters)]
 Domain = Annotated[Text | None, Field(description="Answer only from this domain's entries.")]
+_EXAMPLE = "wat tym do u opn"
 
 
 class Question(BaseModel):
     """One message."""
 
-    text: Text = Field(examples=["wat tym do u opn"])
+    model_config = ConfigDict(json_schema_extra={"example": {"text": _EXAMPLE}})
+    text: Text
     domain: Domain = None
 
 
 class Questions(BaseModel):
     """Several messages."""
 
+    model_config = ConfigDict(json_schema_extra={"example": {"texts": [_EXAMPLE]}})
     texts: list[Text] = Field(max_length=_MOST_IN_BATCH)
     domain: Domain = None
 

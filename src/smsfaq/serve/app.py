@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
@@ -18,18 +18,19 @@ from smsfaq.indexing.stores.store import VersionChangedError
 from smsfaq.line.conversation import Line
 from smsfaq.line.faults import report
 from smsfaq.line.log.message_log import MessageLog
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 from smsfaq.serve.api import api_routes
 from smsfaq.serve.background import background_work
 from smsfaq.serve.console.pages import page_routes
 from smsfaq.serve.console.routes import console_routes
-from smsfaq.serve.gateways import gateway_routes
+from smsfaq.serve.gateways.gateway import Gateway
 from smsfaq.serve.guard import Guard
+from smsfaq.serve.settings import ServerSettings
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """What went wrong, and how to mend it."""
+    """What went wrong, and how to fix it."""
 
     detail: str
 
@@ -45,16 +46,20 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
         503: "The index or the log is out of reach. This never means 'no answer'.",
     }.items()
 }
+_WEBHOOK_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    400: {"description": "The sender is missing."},
+    403: {"description": "The signature or secret is wrong."},
+}
 
 
-def create_app(index: Index, settings: Settings) -> FastAPI:
+def create_app(index: Index, settings: ServerSettings, line_settings: LineSettings) -> FastAPI:
     """Return the service as an ASGI application."""
     log = MessageLog.beside(index.current().store)
-    workers, line = ThreadPoolExecutor(WORKERS), Line(index, log, settings)
+    workers, line = ThreadPoolExecutor(WORKERS), Line(index, log, line_settings)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with background_work(index, log, settings), workers, closing(line):
+        with background_work(index, log, line_settings), workers, closing(line):
             yield
         log.close()
 
@@ -71,9 +76,9 @@ def create_app(index: Index, settings: Settings) -> FastAPI:
     )
     routers = [
         api_routes(index, log, workers),
-        gateway_routes(line, settings),
-        console_routes(index, log, settings),
-        page_routes(app.openapi),
+        *(_webhook(gateway, line) for gateway in settings.gateways),
+        console_routes(index, log, line_settings),
+        page_routes(),
     ]
     for router in routers:
         app.include_router(router)
@@ -84,6 +89,24 @@ def create_app(index: Index, settings: Settings) -> FastAPI:
         document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         document["security"] = [{"key": []}]
     return app
+
+
+def _webhook(gateway: Gateway, line: Line) -> APIRouter:
+    async def receive(request: Request) -> Response:
+        return await gateway.handle(request, line.receive)
+
+    router = APIRouter(tags=["Gateways"], responses=_WEBHOOK_PROBLEMS)
+    for method in gateway.methods:
+        router.add_api_route(
+            gateway.path(),
+            receive,
+            methods=[method],
+            name=gateway.name,
+            description=gateway.__doc__,
+            response_class=Response,
+            openapi_extra={"security": []},
+        )
+    return router
 
 
 async def _refuse(_: Request, error: Exception) -> JSONResponse:

@@ -13,19 +13,19 @@ from smsfaq.line.faults import report
 from smsfaq.line.log.message_log import DEFAULT_KEEP_DAYS, MessageLog
 from smsfaq.line.log.records import HOUR
 from smsfaq.line.replies import reply_warnings
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 
-# More often than `Index` would look by itself, so that a new version is mostly loaded here.
+# Shorter than the interval of `Index`, so that this thread, not a request, loads a new version.
 _SECONDS_BETWEEN_LOOKS = 0.5
-_ENTRIES_NAMED = 20
-# Soon after a start, since a cluster lets go of the rows that were just masked only after a while.
+_ENTRIES_NAMED = 20  # set by hand
+# Seconds, set by hand. A cluster frees the unmasked copies of rows only some time after start-up.
 _FIRST_PAUSES = (60, 300)
 
 _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def background_work(index: Index, log: MessageLog, settings: Settings) -> Iterator[None]:
+def background_work(index: Index, log: MessageLog, settings: LineSettings) -> Iterator[None]:
     """Do the first round at once, and the rest on a thread until the block ends."""
     stopping = threading.Event()
     version, next_expiry = "", 0.0
@@ -47,7 +47,7 @@ def background_work(index: Index, log: MessageLog, settings: Settings) -> Iterat
         while not stopping.wait(_SECONDS_BETWEEN_LOOKS):
             try:
                 one_round()
-            except Exception as error:  # expiry must go on, whatever one round met
+            except Exception as error:  # expiry must go on, even if one round fails
                 report(error)
 
     _settle_keep_days(log, settings.keep_days)

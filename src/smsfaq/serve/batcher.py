@@ -1,14 +1,14 @@
-"""Answer together the messages that wait together: each step then finds its data in the cache."""
+"""Answer waiting messages as one batch, which makes better use of the processor's cache."""
 
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 
-_MOST_TOGETHER = 6
+_MOST_TOGETHER = 6  # set by hand
 
 
 class Batcher[Result]:
-    """No message waits for company: a free worker takes whatever has arrived."""
+    """A free worker takes whatever has arrived, so no message waits for a batch to fill."""
 
     def __init__(
         self, answer: Callable[[list[str], str | None], Sequence[Result]], workers: Executor

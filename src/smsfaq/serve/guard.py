@@ -1,4 +1,4 @@
-"""The door of the service: who may come in, with how much, and the access log."""
+"""Middleware for authentication, body limits, security headers and the access log."""
 
 import hmac
 import logging
@@ -12,14 +12,14 @@ from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from smsfaq.line.faults import report
-from smsfaq.line.settings import API_KEY_VARIABLE, Settings, is_loopback
 from smsfaq.serve.api import BATCH_PATH, HEALTH_PATH
-from smsfaq.serve.gateways import KANNEL_PATH, TWILIO_PATH
+from smsfaq.serve.gateways import GATEWAYS
+from smsfaq.serve.settings import API_KEY_VARIABLE, MAX_BODY_BYTES, ServerSettings, is_loopback
 
 Headers = dict[bytes, bytes]
 
-_MOST_BYTES = 64_000
-_MOST_BYTES_BY_PATH = {BATCH_PATH: 1_000_000, "/console/labels": 1_000_000}
+# Set by hand, for 1,000 texts at once.
+_LARGE_BODY_BYTES = {BATCH_PATH: 1_000_000, "/console/labels": 1_000_000}
 _PROXY_HEADERS = {b"forwarded", b"x-forwarded-for", b"x-forwarded-host", b"x-real-ip"}
 _SAFETY_HEADERS = [
     (
@@ -34,12 +34,14 @@ _access_log = logging.getLogger("smsfaq.access")
 
 
 class Guard:
-    """Plain ASGI, since it runs for every message. Any path is closed unless it is named here."""
+    """Protects every path but the webhooks. It is plain ASGI, for speed."""
 
-    def __init__(self, app: ASGIApp, settings: Settings, paths: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, settings: ServerSettings, paths: Collection[str]) -> None:
         self._app = app
         self._settings = settings
         self._paths = paths
+        self._webhooks = {kind.path(): kind.max_body_bytes for kind in GATEWAYS}
+        self._body_limits = _LARGE_BODY_BYTES | self._webhooks
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Refuse a request, or pass it on."""
@@ -47,7 +49,7 @@ class Guard:
             return await self._app(scope, receive, send)
         started, status = time.perf_counter(), 0
         path, headers = scope["path"], dict(scope["headers"])
-        most_bytes = _MOST_BYTES_BY_PATH.get(path, _MOST_BYTES)
+        most_bytes = self._body_limits.get(path, MAX_BODY_BYTES)
 
         async def send_safely(message: Message) -> None:
             nonlocal status
@@ -76,7 +78,7 @@ class Guard:
 
     def _admit(self, path: str, headers: Headers) -> None:
         settings = self._settings
-        if path in (TWILIO_PATH, KANNEL_PATH) or (path == HEALTH_PATH and not settings.has_gateway):
+        if path in self._webhooks or (path == HEALTH_PATH and not settings.gateways):
             return
         if _is_from_another_site(path, headers):
             raise HTTPException(403, "Pages on other sites may not use this service.")
@@ -87,14 +89,15 @@ class Guard:
                     "Send the key as 'Authorization: Bearer KEY'. In a browser it is the password.",
                     {"WWW-Authenticate": 'Basic realm="smsfaq", charset="UTF-8"'},
                 )
-        elif settings.has_gateway or not _is_local(headers):
+        # A gateway implies a proxy or tunnel, through which anyone arrives from loopback.
+        elif settings.gateways or not _is_local(headers):
             raise HTTPException(
                 403, f"Behind a gateway, proxy or host name, this needs {API_KEY_VARIABLE} set."
             )
 
 
 def _is_from_another_site(path: str, headers: Headers) -> bool:
-    """Browsers say where a request comes from, and they add a remembered password to any."""
+    """Detect a cross-site request, to which a browser would add the remembered password."""
     if site := headers.get(b"sec-fetch-site"):
         is_link_to_console = path == "/" and headers.get(b"sec-fetch-dest") == b"document"
         return site not in (b"same-origin", b"none") and not is_link_to_console

@@ -9,9 +9,11 @@ from threadpoolctl import threadpool_limits
 
 from smsfaq.errors import InputError
 from smsfaq.index import Index
-from smsfaq.line.settings import API_KEY_VARIABLE, KANNEL_VARIABLE, Settings
+from smsfaq.line.settings import LineSettings
 from smsfaq.serve.app import create_app
+from smsfaq.serve.settings import API_KEY_VARIABLE, ServerSettings
 
+# Set by hand.
 _SHORTEST_GOOD_SECRET = 16
 _SECONDS_TO_FINISH = 10
 # Longer than proxies keep an idle connection, so that they never write to a closed one.
@@ -20,12 +22,12 @@ _SECONDS_IDLE = 130
 _log = logging.getLogger(__name__)
 
 
-def run(index: Index, settings: Settings) -> None:
+def run(index: Index, settings: ServerSettings, line_settings: LineSettings) -> None:
     """Serve until interrupted."""
-    app = create_app(index, settings)
+    app = create_app(index, settings, line_settings)
     _warn_about_secrets(settings)
     index.ask("warm up")
-    gc.freeze()  # or every full collection would walk the index, while requests wait
+    gc.freeze()  # keeps the garbage collector from scanning the index while requests wait
     config = uvicorn.Config(
         app,
         log_level="warning",
@@ -55,10 +57,10 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _warn_about_secrets(settings: Settings) -> None:
-    if settings.has_gateway and not settings.api_key:
+def _warn_about_secrets(settings: ServerSettings) -> None:
+    if settings.gateways and not settings.api_key:
         _log.warning("Only the gateways are open. Set %s to use the rest.", API_KEY_VARIABLE)
-    chosen = {API_KEY_VARIABLE: settings.api_key, KANNEL_VARIABLE: settings.kannel_secret}
-    for name, secret in chosen.items():
+    secrets = {gateway.secret_variable: gateway.secret for gateway in settings.gateways}
+    for name, secret in {API_KEY_VARIABLE: settings.api_key, **secrets}.items():
         if 0 < len(secret) < _SHORTEST_GOOD_SECRET:
             _log.warning("%s is short enough to guess. Use `openssl rand -hex 24`.", name)

@@ -1,4 +1,4 @@
-"""The message log, the same over either database."""
+"""The message log, which works the same in SQLite and on a cluster."""
 
 import time
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ from smsfaq.indexing.stores.tables.storage import DAY, Record, Schema, Storage
 from smsfaq.line.log.old_secrets import mask_stored
 from smsfaq.line.log.records import DOUBTFUL, Conversation, Message, OptOutList
 
-DEFAULT_KEEP_DAYS = 30
+DEFAULT_KEEP_DAYS = 30  # set by hand
 _KEEP_DAYS = "keep_days"
 _UNANSWERED = ("clarify", "reject", "empty", "limited", "late")
 LOG = Schema("log", "message log", ("messages", "conversations", "optouts", "settings"))
@@ -130,7 +130,7 @@ class MessageLog:
         self._storage.put("conversations", [Record("health", time.time(), "", {})])
 
     def close(self) -> None:
-        """Let go of the database."""
+        """Close the database."""
         self._storage.close()
 
     def _kept_since(self) -> float:

@@ -13,7 +13,7 @@ _MENU_LINE = re.compile(r"^(\d\. )(.*)", re.MULTILINE)
 
 
 def mask_stored(storage: Storage) -> None:
-    """Go through what has arrived since the last time, which an older process may have written."""
+    """Mask the messages added since the last pass, since an older release may have written them."""
     started, done = time.time(), storage.get("settings", _PROGRESS)
     has_read, has_copies = False, bool(done and done[0].status == _COPIES_LEFT)
     for page in storage.pages("messages", since=done[0].at if done else 0):

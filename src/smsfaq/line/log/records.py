@@ -34,7 +34,7 @@ DOUBTFUL: tuple[Status, ...] = ("unsure", "clarify", "picked", "reject")
 
 
 def _new_id() -> str:
-    # In order of time, so that a database appends to its index.
+    # Ids sort by time, so the database only ever appends to its index.
     return f"{time.time_ns():x}{secrets.token_hex(4)}"
 
 
@@ -75,7 +75,7 @@ class Message:
 
 
 def status_of(outcome: Outcome, threshold: float) -> Status:
-    """Return the decision, telling a sure answer from one that is worth a look."""
+    """Return the decision, or `unsure` for an answer whose score is close to the threshold."""
     if outcome.decision == "answer" and outcome.matches[0].score < (1 + threshold) / 2:
         return "unsure"
     return outcome.decision
@@ -97,7 +97,7 @@ class Conversation:
         return sum(at > since for at in self.replied_at)
 
     def after(self, message: Message) -> Self:
-        """Take in a message that got a reply. Taking it in twice changes nothing."""
+        """Return the conversation after a reply. Applying one message twice changes nothing."""
         if message.status == "limited":
             is_newest = message.at >= max(self.replied_at, default=0)
             return replace(self, knows_of_limit=self.knows_of_limit or is_newest)

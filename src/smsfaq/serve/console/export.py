@@ -9,13 +9,13 @@ from smsfaq.labels.records import Label, wording_key
 from smsfaq.records import NOT_LABELLED
 from smsfaq.serve.console.review import Group
 
-# The reader of labelled messages takes one apostrophe off exactly these.
+# Cells that a spreadsheet would run get an apostrophe, which the reader of labels removes again.
 _FORMULA = re.compile(r"\A(?='*[=+\-@])")
 _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 def labels_csv(labels: Iterable[Label]) -> str:
-    """Return a row for each label, but for those that would undo a newer entry."""
+    """Return a row for each label, except those that would undo a newer entry."""
     labels = (label for label in labels if label.state != "overruled")
     rows = ((label.id, label.text, ",".join(label.matches)) for label in labels)
     return _csv(("id", "text", "matches"), rows)

@@ -7,13 +7,13 @@ import numpy as np
 
 from smsfaq.ragged import Floats
 
-# Mean cosine distances. One click labels a whole group, so they err towards splitting.
+# Mean cosine distances, set by hand. They are low because one click labels a whole group.
 _WIDEST_BY_MEANING = 0.32
 _WIDEST_BY_SPELLING = 0.5
 
 
 def group_texts(texts: Sequence[str], vectors: Sequence[Floats]) -> list[list[int]]:
-    """Return groups of places in `texts`. With no vectors, shared spelling stands for meaning."""
+    """Return groups of positions in `texts`. With no vectors, group by character n-grams."""
     if len(texts) < 2:
         return [[0]] * len(texts)
     # These take seconds to import, which a line that nobody reviews need not pay.

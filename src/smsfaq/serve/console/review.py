@@ -17,6 +17,7 @@ from smsfaq.serve.console.grouping import group_texts
 from smsfaq.snapshot import Snapshot
 from smsfaq.text.masking import MASK
 
+# Set by hand.
 _MOST_MESSAGES = 10_000
 _SUGGESTIONS = 3
 _LEAST_SUGGESTED_SCORE = 0.05
@@ -61,9 +62,10 @@ class _Asked:
 
     @property
     def decision(self) -> Decision:
-        """What was masked may be why the sender got no answer, so asking again cannot tell.
+        """Return the current decision, allowing for masking.
 
-        A masked message is mended only by an entry that was not even a candidate then.
+        The masked part may be why the sender got no answer. So a masked message counts as
+        answered only if the entry that answers it now was not a candidate then.
         """
         message, outcome = self.copies[0], self.outcome
         if MASK in message.text and outcome.decision == "answer":
@@ -77,7 +79,7 @@ class _Asked:
 
 
 class Review:
-    """Asks the current index again, so what a new entry or training has mended drops out."""
+    """Asks the current index again, and leaves out the messages that it now answers well."""
 
     def __init__(self, index: Index, log: MessageLog, most_wordings: int = 1000) -> None:
         self._index = index

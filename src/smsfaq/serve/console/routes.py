@@ -12,12 +12,13 @@ from smsfaq.labels.learning import label_set_of
 from smsfaq.line.log.message_log import Day, MessageLog
 from smsfaq.line.replies import reply_to
 from smsfaq.line.segments import Sms
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 from smsfaq.records import Outcome
 from smsfaq.serve.api import Question, Text
 from smsfaq.serve.console.review import Group, Review
 from smsfaq.training.report import TrainingReport
 
+# Set by hand, to fit the page.
 _DAYS_SHOWN = 14
 _ENTRIES_SHOWN = 8
 
@@ -72,7 +73,7 @@ class Retraining:
     report: TrainingReport
 
 
-def console_routes(index: Index, log: MessageLog, settings: Settings) -> APIRouter:
+def console_routes(index: Index, log: MessageLog, settings: LineSettings) -> APIRouter:
     """Return the routes under /console."""
     router = APIRouter(prefix="/console", tags=["Console"])
     review, training = Review(index, log), threading.Lock()

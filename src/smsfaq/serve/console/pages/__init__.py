@@ -1,36 +1,28 @@
 """The console's page and the API's reference page. They load nothing from other hosts."""
 
-from collections.abc import Callable
 from importlib.resources import files
-from typing import Any
+from pathlib import Path
 
-from fastapi import APIRouter, Response
-from fastapi.responses import HTMLResponse
-from jinja2 import Template
+from fastapi import APIRouter, Request
+from fastapi.responses import FileResponse
 
+_OURS = Path(__file__).parent
+_SWAGGER_UI = Path(str(files("fastapi_offline") / "static"))
 _FILES = {
-    "/": ("console.html", "text/html"),
-    "/console.css": ("console.css", "text/css"),
-    "/console.js": ("console.js", "text/javascript"),
+    "/": _OURS / "console.html",
+    "/docs": _OURS / "reference.html",
+    **{f"/{name}": _OURS / name for name in ("console.css", "console.js", "reference.js")},
+    **{f"/{name}": _SWAGGER_UI / name for name in ("swagger-ui.css", "swagger-ui-bundle.js")},
 }
 
 
-def page_routes(openapi: Callable[[], dict[str, Any]]) -> APIRouter:
-    """Return the routes of the pages, given the source of the OpenAPI document."""
+def page_routes() -> APIRouter:
+    """Return a route for each file."""
     router = APIRouter(include_in_schema=False)
-    for path, (name, media_type) in _FILES.items():
-        router.get(path)(_sender(_read(name), media_type))
-
-    @router.get("/docs")
-    def reference() -> Response:
-        return HTMLResponse(Template(_read("reference.html"), autoescape=True).render(openapi()))
-
+    for path in _FILES:
+        router.get(path)(_send_file)
     return router
 
 
-def _sender(content: str, media_type: str) -> Callable[[], Response]:
-    return lambda: Response(content, media_type=media_type)
-
-
-def _read(name: str) -> str:
-    return files(__name__).joinpath(name).read_text("utf-8")
+def _send_file(request: Request) -> FileResponse:
+    return FileResponse(_FILES[request.scope["route"].path])

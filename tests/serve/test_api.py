@@ -23,7 +23,6 @@ def test_ask_gives_the_command_lines_objects(index, tmp_path, smsfaq):
     with service(index) as client:
         assert [client.post("/ask", json={"text": text}).json() for text in texts] == expected
         assert client.post("/ask/batch", json={"texts": texts}).json() == {"outcomes": expected}
-        assert "POST /ask/batch" in client.get("/docs").text
 
 
 def test_a_rebuild_is_followed_and_keeps_the_log(index, tmp_path):

@@ -3,14 +3,12 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 import pytest
-from service_under_test import AMBIGUOUS, FAQ, HOURS, LONG, OPEN, UNRELATED, service, small_index
+from service_under_test import AMBIGUOUS, HOURS, LONG, OPEN, UNRELATED, service, small_index
 from twilio.request_validator import RequestValidator
 
 from smsfaq import Index, StoreError
 from smsfaq.line.log.message_log import MessageLog
-from smsfaq.line.replies import reply_warnings
-from smsfaq.line.segments import Sms, as_sms
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 
 GATEWAYS = {"twilio_token": "token", "kannel_secret": "s", "public_url": "https://sms.example"}
 
@@ -44,7 +42,7 @@ def test_wrong_secrets_are_refused(client):
 
 def test_a_menu_is_the_senders_own_and_expires(client, monkeypatch):
     menu = text(client, AMBIGUOUS)
-    assert menu == [f"{Settings.menu_text}\n1. {AMBIGUOUS}\n2. {AMBIGUOUS}"]
+    assert menu == [f"{LineSettings.menu_text}\n1. {AMBIGUOUS}\n2. {AMBIGUOUS}"]
     assert text(client, "2", sender="+15550100999") == ["No idea."]
     assert text(client, "3") == menu
     assert text(client, "2.") == ["Loans cost 9."]
@@ -60,8 +58,8 @@ def test_a_loop_ends_even_while_the_log_is_down(client, monkeypatch, is_down):
 
     if is_down:
         monkeypatch.setattr(MessageLog, "save_once", fail)
-    reply = [Settings.apology_text if is_down else HOURS]
-    assert [text(client, OPEN) for _ in range(22)] == [*[reply] * 20, [Settings.limit_text], []]
+    reply = [LineSettings.apology_text if is_down else HOURS]
+    assert [text(client, OPEN) for _ in range(22)] == [*[reply] * 20, [LineSettings.limit_text], []]
     assert text(client, OPEN, sender="+15550100999") == reply
 
 
@@ -104,21 +102,3 @@ def test_two_services_on_a_folder_act_as_one(tmp_path):
 
 def test_two_services_on_a_cluster_act_as_one(cluster_location):
     act_as_one(cluster_location)
-
-
-@pytest.mark.parametrize(
-    ("body", "segments"),
-    [("a" * 160, 1), ("a" * 161, 2), ("€" * 81, 2), ("{" * 153, 3), ("क" * 70, 1), ("😀" * 67, 3)],
-)
-def test_segments(body, segments):
-    assert as_sms(body).segments == segments
-
-
-def test_punctuation_is_made_plain_only_where_that_keeps_gsm():
-    assert as_sms("“It’s”…") == Sms('"It\'s"...', "GSM-7", 1)
-    assert as_sms("“क”") == Sms("“क”", "UCS-2", 1)
-
-
-def test_long_and_missing_answers_are_listed():
-    long, missing = reply_warnings({entry.id: entry for entry in FAQ}, 3, None)
-    assert long.endswith("(1): terms (17 in GSM-7)") and missing.endswith("(1): blank")

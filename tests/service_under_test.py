@@ -1,12 +1,14 @@
-"""A small FAQ and its service, shared by the tests of `serve`."""
+"""A small FAQ and its service, shared by the tests of `serve` and `line`."""
 
 from contextlib import contextmanager
 
 from fastapi.testclient import TestClient
 
 from smsfaq import Entry, Index
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 from smsfaq.serve.app import create_app
+from smsfaq.serve.gateways import enabled_gateways
+from smsfaq.serve.settings import ServerSettings
 
 OPEN, UNRELATED, AMBIGUOUS = "When are you open?", "best pizza recipe", "What is the fee?"
 HOURS = "We're open 8-5 <weekdays> & more."
@@ -27,6 +29,11 @@ def small_index(location):
 
 
 @contextmanager
-def service(index, **settings):
-    with TestClient(create_app(index, Settings(**settings)), "http://127.0.0.1:8000") as client:
+def service(index, api_key="", public_url="", **settings):
+    """Take the line's settings, and secrets such as `twilio_token` for SMSFAQ_TWILIO_TOKEN."""
+    secrets = [name for name in settings if name.endswith(("_token", "_secret"))]
+    environment = {f"SMSFAQ_{name.upper()}": settings.pop(name) for name in secrets}
+    server = ServerSettings(api_key=api_key, gateways=enabled_gateways(environment, public_url))
+    app = create_app(index, server, LineSettings(**settings))
+    with TestClient(app, "http://127.0.0.1:8000") as client:
         yield client

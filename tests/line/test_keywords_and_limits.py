@@ -11,7 +11,7 @@ from twilio.request_validator import RequestValidator
 from smsfaq import Entry, Index
 from smsfaq.line.log.message_log import MessageLog
 from smsfaq.line.log.records import Conversation, Message
-from smsfaq.line.settings import Settings
+from smsfaq.line.settings import LineSettings
 
 URL, PHONE = "https://sms.example", "+15550100123"
 GATEWAYS = {"twilio_token": "t", "kannel_secret": "s", "public_url": URL, "api_key": "key"}
@@ -48,14 +48,14 @@ def client(tmp_path):
 
 @pytest.mark.parametrize("send", [kannel, short_code, whatsapp])
 def test_the_line_answers_keywords_where_no_carrier_does(client, send, tmp_path):
-    assert send(client, "HELP") == send(client, "info?") == Settings.help_text
+    assert send(client, "HELP") == send(client, "info?") == LineSettings.help_text
     assert send(client, "Cancel") == CANCEL.answer
     assert send(client, "yes") == "Your visit is confirmed."
     for stop, start in [("STOP", "start"), ("Opt-out.", "UNSTOP"), ("quit", "YES")]:
-        assert send(client, stop) == Settings.stop_text
+        assert send(client, stop) == LineSettings.stop_text
         assert [send(client, text) for text in (OPEN, "stop", "cancel")] == ["", "", ""]
-        assert send(client, "help") == Settings.help_text
-        assert send(client, start) == Settings.start_text
+        assert send(client, "help") == LineSettings.help_text
+        assert send(client, start) == LineSettings.start_text
         assert send(client, OPEN) == HOURS
     send(client, "stop")
     assert not any(PHONE[2:].encode() in file.read_bytes() for file in tmp_path.iterdir())
@@ -68,7 +68,7 @@ def test_the_line_is_silent_only_where_twilio_has_acted(client):
     assert twilio(client, "cancel", MessagingServiceSid="MG1") == CANCEL.answer
     assert twilio(client, "STOP") == ""
     assert twilio(client, OPEN) == HOURS  # Twilio drops it, unless a START never reached the line
-    assert twilio(client, "Stop!") == Settings.stop_text
+    assert twilio(client, "Stop!") == LineSettings.stop_text
     assert [twilio(client, text) for text in (OPEN, "START", OPEN)] == ["", "", HOURS]
 
 
@@ -80,19 +80,23 @@ def test_a_bare_word_that_an_entry_has_is_not_an_opt_out(bank, tmp_path):
     ]
     with service(Index.build(entries, tmp_path), **GATEWAYS) as client:
         for word in ("cancel", "QUIT"):
-            assert kannel(client, word) not in ("", Settings.stop_text, Settings.fallback_text)
+            assert kannel(client, word) not in (
+                "",
+                LineSettings.stop_text,
+                LineSettings.fallback_text,
+            )
 
 
 def keeps_an_opt_out(location):
     index = small_index(location)
     with service(index, **GATEWAYS) as client:
-        assert kannel(client, "stop") == Settings.stop_text
+        assert kannel(client, "stop") == LineSettings.stop_text
     log = MessageLog.beside(index.current().store)
     log.set_keep_days(0)
     log.expire()
     with service(index, keep_days=1, **GATEWAYS) as client:
         replies = [kannel(client, text) for text in (OPEN, "start", OPEN)]
-    assert replies == ["", Settings.start_text, HOURS]
+    assert replies == ["", LineSettings.start_text, HOURS]
 
 
 def test_an_opt_out_outlasts_restarts_and_expiry_in_a_folder(tmp_path):
@@ -107,16 +111,16 @@ def test_notices_and_binary_messages_get_nothing_and_a_picture_gets_a_reply(clie
     for sender in ("Safaricom", "M-PESA", "40404"):
         assert kannel(client, OPEN, **{"from": sender}) == twilio(client, OPEN, From=sender) == ""
     assert kannel(client, "\x01\x06", charset="8-BIT") == ""
-    assert twilio(client, " ", NumMedia="1") == Settings.media_text
+    assert twilio(client, " ", NumMedia="1") == LineSettings.media_text
     assert twilio(client, OPEN, NumMedia="1") == HOURS
-    assert kannel(client, "") == Settings.fallback_text
+    assert kannel(client, "") == LineSettings.fallback_text
 
 
 def test_the_limit_is_told_once_is_counted_and_leaves_stop_working(tmp_path):
     with service(small_index(tmp_path), replies_per_hour=2, **GATEWAYS) as client:
         replies = [kannel(client, OPEN, id=id) for id in "abcdec"]
-        assert replies == [HOURS, HOURS, Settings.limit_text, "", "", Settings.limit_text]
-        assert kannel(client, "STOP") == Settings.stop_text
+        assert replies == [HOURS, HOURS, LineSettings.limit_text, "", "", LineSettings.limit_text]
+        assert kannel(client, "STOP") == LineSettings.stop_text
         days = client.get("/console/overview", headers={"X-API-Key": "key"}).json()["days"]
     totals = [sum(day[key] for day in days) for key in ("questions", "answered", "limited")]
     assert totals == [5, 2, 3]
@@ -143,5 +147,5 @@ def test_a_cluster_that_hangs_does_not_hold_up_the_apology(meddler, monkeypatch)
             meddler.on("/", hang)
             replies = [twilio(client, OPEN), twilio(client, "HELP"), kannel(client, "HELP")]
             recovered.set()
-        assert replies == [Settings.apology_text, "", Settings.apology_text]
+        assert replies == [LineSettings.apology_text, "", LineSettings.apology_text]
         assert twilio(client, OPEN) == HOURS

@@ -65,3 +65,17 @@ def test_try_review_retrain_and_survive_a_kill(tmp_path, examples, smsfaq):
         expect(page.locator("#labels")).to_have_text("3 labels, 0 not yet learnt")
         process.kill()
     assert f'"{MARKUP}","locker"' in smsfaq("export", "labels", "--index", tmp_path).stdout
+
+
+def test_the_api_reference_works_under_the_content_security_policy(tmp_path, examples):
+    Index.build(examples / "faq.csv", tmp_path, encoder="none")
+    with console(tmp_path) as (_, page):
+        errors, urls = [], []
+        page.on("console", lambda note: note.type == "error" and errors.append(note.text))
+        page.on("request", lambda request: urls.append(request.url))
+        page.goto("/docs")
+        page.get_by_text("/ask", exact=True).click()
+        page.get_by_role("button", name="Try it out").click()
+        page.get_by_role("button", name="Execute").click()
+        expect(page.locator(".live-responses-table")).to_contain_text("Branches open 9am")
+        assert errors == [] and all(url.startswith(page.url.removesuffix("docs")) for url in urls)
