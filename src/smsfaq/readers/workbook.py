@@ -12,19 +12,14 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
-from openpyxl.utils.datetime import CALENDAR_MAC_1904
-from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
-from xlfmt import format_value  # type: ignore[import-untyped]
 
 from smsfaq.errors import InputError
+from smsfaq.readers.cell_formats import as_shown
 from smsfaq.readers.files import read_bytes
 from smsfaq.readers.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from smsfaq.readers.options import ReadOptions
 from smsfaq.readers.rows import Row, Sheet
-
-# Excel shows these in the computer's regional order, which the file does not record.
-_REGIONAL_FORMATS = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
 
 
 def read_workbook(path: Path, options: ReadOptions) -> list[Sheet]:
@@ -83,10 +78,12 @@ class _SheetParser(WorkSheetParser):
 
 def _rows(sheet: Any, place: str) -> list[Row]:
     rows: dict[int, dict[int, str]] = {}
+    epoch = sheet.parent.epoch
     with sheet._get_source() as source:
         parser = _SheetParser(source, sheet._shared_strings, data_only=True)
         for number, cells in parser.parse():
-            shown = {cell["column"]: _as_shown(ReadOnlyCell(sheet, **cell)) for cell in cells}
+            read = (ReadOnlyCell(sheet, **cell) for cell in cells)
+            shown = {cell.column: as_shown(cell.value, cell.number_format, epoch) for cell in read}
             if row := {at: text for at, text in shown.items() if text and at <= MAX_COLUMNS}:
                 rows[number] = row
     if parser.row_without_result:
@@ -106,20 +103,3 @@ def _rows(sheet: Any, place: str) -> list[Row]:
         Row(f"{place}, row {number}", [row.get(at + 1, "") for at in range(max(row))])
         for number, row in rows.items()
     ]
-
-
-def _as_shown(cell: Any) -> str:
-    """The text of a cell as an English-language Excel shows it."""
-    if cell.value is None or isinstance(cell.value, str):
-        text = unescape(cell.value or "").encode(errors="replace").decode()
-        return text.replace("\r\n", "\n").replace("\0", "").strip()
-    code = _REGIONAL_FORMATS.get(cell.number_format, cell.number_format or "General")
-    if code in ("General", "@") and type(cell.value) in (int, float):
-        return f"{cell.value:.15g}"  # Excel would shorten a phone number to 4.47701E+11.
-    if isinstance(cell.value, int):
-        code = code.replace("General", "0")  # The same holds with text around the number.
-    date1904 = cell.parent.parent.epoch == CALENDAR_MAC_1904
-    try:
-        return str(format_value(cell.value, code, date1904=date1904)).strip()
-    except ArithmeticError, ValueError:  # The number is too large for its format.
-        return str(cell.value)
