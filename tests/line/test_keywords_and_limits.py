@@ -5,7 +5,7 @@ import threading
 from xml.etree import ElementTree
 
 import pytest
-from service_under_test import FAQ, HOURS, OPEN, service, small_index
+from service_under_test import AMBIGUOUS, FAQ, HOURS, OPEN, service, small_index
 from twilio.request_validator import RequestValidator
 
 from smsfaq import Entry, Index
@@ -87,6 +87,22 @@ def test_a_bare_word_that_an_entry_has_is_not_an_opt_out(bank, tmp_path):
             )
 
 
+def test_a_loosely_related_entry_does_not_keep_anyone_from_opting_out(bank, tmp_path):
+    index = Index.build(bank.entries.values(), tmp_path)
+    with service(index, **GATEWAYS) as client:
+        for word in ("END", "quit", "revoke"):
+            replies = [kannel(client, text) for text in (word, OPEN, "start")]
+            assert replies == [LineSettings.stop_text, "", LineSettings.start_text]
+
+
+def test_help_leaves_a_menu_open(client):
+    kannel(client, AMBIGUOUS)
+    assert [kannel(client, text) for text in ("HELP", "2")] == [
+        LineSettings.help_text,
+        "Loans cost 9.",
+    ]
+
+
 def keeps_an_opt_out(location):
     index = small_index(location)
     with service(index, **GATEWAYS) as client:
@@ -108,7 +124,7 @@ def test_an_opt_out_outlasts_restarts_and_expiry_on_a_cluster(cluster_location):
 
 
 def test_notices_and_binary_messages_get_nothing_and_a_picture_gets_a_reply(client):
-    for sender in ("Safaricom", "M-PESA", "40404"):
+    for sender in ("Safaricom", "M-PESA", "40404", "+456", "22"):
         assert kannel(client, OPEN, **{"from": sender}) == twilio(client, OPEN, From=sender) == ""
     assert kannel(client, "\x01\x06", charset="8-BIT") == ""
     assert twilio(client, " ", NumMedia="1") == LineSettings.media_text

@@ -35,7 +35,7 @@ class Line:
         self._index = index
         self._log = log
         self._settings = settings
-        self._keywords = Keywords(log, settings, self._ask)
+        self._keywords = Keywords(index, log, settings, self._ask)
         self._threads = ThreadPoolExecutor(_THREADS)
         self._sender_locks = [threading.Lock() for _ in range(_LOCKS)]
         self._apologies: dict[str, Conversation] = {}

@@ -16,7 +16,7 @@ AMBIGUOUS_STOPS = frozenset({"cancel", "end", "quit", "revoke"})
 """Opt-out words that could also be a question about an order, a pregnancy or smoking."""
 
 _LONE_WORD = re.compile(r"\W*+([a-z]+|stop all|opt[ -]out)\W*+")
-_SHORT_CODE = re.compile(r"\d{3,6}")
+_SHORT_CODE = re.compile(r"\+?\d{1,6}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from smsfaq.index import Index
 from smsfaq.line.incoming import AMBIGUOUS_STOPS, Incoming
 from smsfaq.line.log.message_log import MessageLog
 from smsfaq.line.log.records import Message
 from smsfaq.line.segments import as_sms
 from smsfaq.line.settings import LineSettings
+from smsfaq.text.tokens import tokenize
 
 _ANSWERED = ("answer", "unsure")
 
@@ -15,8 +17,9 @@ class Keywords:
     """Keeps the opt-out list where the carrier does not."""
 
     def __init__(
-        self, log: MessageLog, settings: LineSettings, ask: Callable[[str], Message]
+        self, index: Index, log: MessageLog, settings: LineSettings, ask: Callable[[str], Message]
     ) -> None:
+        self._index = index
         self._log = log
         self._settings = settings
         self._ask = ask
@@ -39,10 +42,20 @@ class Keywords:
         return self._stop(incoming) if incoming.keyword == "stop" else None
 
     def _stop(self, incoming: Incoming) -> Message:
-        if incoming.word in AMBIGUOUS_STOPS and (asked := self._ask(incoming.text)).offered:
+        if incoming.word in AMBIGUOUS_STOPS and (asked := self._entries_about(incoming)):
             return asked
         self._log.opt_out(incoming.sender, "line")
         return Message(incoming.text, "stopped", reply=as_sms(self._settings.stop_text).text)
+
+    def _entries_about(self, incoming: Incoming) -> Message | None:
+        """Ask the FAQ. Only a label, or an offered entry that has the word, outranks an opt-out."""
+        asked, snapshot = self._ask(incoming.text), self._index.current()
+        stems = snapshot.corpus.language.stems
+        for id, score in asked.candidates[: asked.offered]:
+            wordings = snapshot.entries[id].wordings if id in snapshot.entries else ()
+            if score == 1 or stems(incoming.word) in map(stems, tokenize(" ".join(wordings))):
+                return asked
+        return None
 
     def _start(self, incoming: Incoming, *, was_opted_out: bool) -> Message | None:
         if was_opted_out:

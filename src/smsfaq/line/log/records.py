@@ -103,7 +103,7 @@ class Conversation:
             return replace(self, knows_of_limit=self.knows_of_limit or is_newest)
         times = sorted({*self.replied_at, message.at})
         menu = self.menu
-        if message.at == times[-1] and message.status != "choice":
+        if message.at == times[-1] and message.status not in ("choice", "keyword"):
             menu = message.id if message.offered > 1 else ""
         knows_of_limit = self.knows_of_limit and message.at in self.replied_at
         return type(self)([at for at in times if at > times[-1] - HOUR], menu, knows_of_limit)
