@@ -11,10 +11,10 @@ from smsfaq.records import LabelledMessage, Outcome
 from smsfaq.reranker.model import shipped_reranker
 from smsfaq.training.report import TrainingReport
 
-# Only a clear change overrules a person's "no answer" label: a score above the first figure or, for
-# an edited entry, a rise in score by the second. Both are set by hand.
+# A "no answer" label speaks only of the entries of its day. It gives way to a new entry with this
+# score, or to an edited one whose score rose by as much. Both figures are set by hand.
+_PLAUSIBLE = 0.2
 _NEAR_CERTAIN = 0.9
-_CLEAR_GAIN = 0.2
 
 
 def trained(
@@ -58,12 +58,14 @@ def with_ids_followed(
 
 
 def newly_answered(texts: list[str], before: Contents, after: Contents) -> dict[str, str]:
-    """Return the key of the new or edited entry that has come to answer each text, if one has."""
+    """Return the key of the new or edited entry that may now answer each text, if one does."""
     old = {entry.key: (set(entry.wordings), entry.answer) for entry in before.entries}
     edited = {e.key for e in after.entries if old.get(e.key) != (set(e.wordings), e.answer)}
     if not old or not edited:
         return {}
-    answers = {text: best for text, best in _answers(texts, after).items() if best[0] in edited}
+    answers = {
+        text: best for text, best in _best_entries(texts, after).items() if best[0] in edited
+    }
     # The old entries are asked as the new version would ask them, since its encoder may differ.
     earlier = _scores(
         [text for text, (key, _) in answers.items() if key in old],
@@ -72,23 +74,22 @@ def newly_answered(texts: list[str], before: Contents, after: Contents) -> dict[
     return {
         text: key
         for text, (key, score) in answers.items()
-        if score >= earlier.get(text, {}).get(key, 0) + _CLEAR_GAIN
+        if score >= earlier.get(text, {}).get(key, 0) + _PLAUSIBLE
     }
 
 
 def plainly_answered(texts: list[str], contents: Contents) -> dict[str, str]:
     """Return the key of the entry that answers each text almost certainly, if one does."""
-    answers = _answers(texts, contents)
+    answers = _best_entries(texts, contents)
     return {text: key for text, (key, score) in answers.items() if score > _NEAR_CERTAIN}
 
 
-def _answers(texts: list[str], contents: Contents) -> dict[str, tuple[str, float]]:
-    """Return the sure answers, whose score is nearer to 1 than to the threshold."""
-    sure = (1 + _shipped_threshold(contents)) / 2
+def _best_entries(texts: list[str], contents: Contents) -> dict[str, tuple[str, float]]:
+    """Return the key and score of the entry that comes first, whatever the decision."""
     return {
         outcome.text: (contents.keys[outcome.matches[0].id], outcome.matches[0].score)
         for outcome in _ask_untrained(texts, contents)
-        if outcome.decision == "answer" and outcome.matches[0].score >= sure
+        if outcome.matches
     }
 
 
