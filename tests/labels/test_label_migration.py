@@ -84,6 +84,26 @@ def test_training_is_read_out_of_a_damaged_index(folder):
     assert (index.info().encoder, answer(index, "machine ate it")) == ("none", "card")
 
 
+@pytest.mark.parametrize("name", ["smsfaq-index.zip", "smsfaq-index.damaged"])
+@pytest.mark.parametrize("spoilt", [b"8 to 5", b"shutters"])
+def test_the_copy_of_a_damaged_index_keeps_its_labels_masked(folder, name, spoilt):
+    damaged = (folder / "smsfaq-index.zip").read_bytes().replace(spoilt, b"\xff" * len(spoilt))
+    (folder / name).write_bytes(damaged)
+    for _ in range(2):
+        build(folder)
+        assert b"is 4821" not in stored_bytes(folder)
+        assert b"my pin is #### and" in (folder / "smsfaq-index.damaged").read_bytes()
+
+
+@pytest.mark.parametrize("use", [build, lambda folder: Index.open(folder).labels()])
+def test_moving_labels_out_of_a_log_masks_its_messages(folder, use):
+    [log] = WRITTEN.parents[1].rglob("log-with-secrets.sqlite")
+    shutil.copy(log, folder / "smsfaq-log.sqlite")
+    assert b"Summer24" in stored_bytes(folder)
+    use(folder)
+    assert b"Summer24" not in stored_bytes(folder)
+
+
 def test_a_cluster(server):
     for name in fresh_name(server):
         dump = gzip.decompress((WRITTEN / "cluster.json.gz").read_bytes()).decode()

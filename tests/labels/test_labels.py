@@ -97,6 +97,40 @@ def test_a_new_entry_overrules_no_answer_for_as_long_as_it_is_there(location, is
     assert all(label.is_in_force for label in build(location).labels())
 
 
+def test_no_answer_labels_do_not_hold_back_a_new_entry(tmp_path, examples):
+    texts = [
+        "do you sell car insurance",
+        "car insurance",
+        "how much is insurance for my car",
+        "can i insure my car",
+        "car insurence quote pls",
+    ]
+    index = Index.build(examples / "faq.csv", tmp_path / "labelled")
+    index.set_labels([*texts, "best pizza recipe"], [])
+    index.train()
+    faq = [examples / "faq.csv", Entry("car", ("Do you offer car insurance?",), "Yes.")]
+    index, never_labelled = (Index.build(faq, tmp_path / name) for name in ("labelled", "new"))
+    index.train()
+    for text in texts:
+        outcome, expected = index.ask(text), never_labelled.ask(text)
+        assert outcome.matches[: outcome.offered] == expected.matches[: expected.offered]
+    in_force = [label.text for label in index.labels() if label.is_in_force]
+    assert "best pizza recipe" in in_force and "car insurance" not in in_force
+
+
+def test_a_label_with_a_secret_is_not_a_label_of_its_other_words(tmp_path):
+    index = build(tmp_path)
+    never_labelled = index.ask("pin")
+    index.train([LabelledMessage("1", "pin 4821", ("card",))])
+    assert index.ask("pin") == never_labelled
+    index.set_labels("pin", "hours")
+    index.train()
+    assert labels(index) == {"pin ####": ("card",), "pin": ("hours",)}
+    assert [answer(index, text) for text in ("PIN: 9377", "pin")] == ["card", "hours"]
+    with pytest.raises(InputError, match="no words"):
+        index.set_labels("4821", "card")
+
+
 def test_an_edit_does_not_overrule_a_label_that_was_made_against_that_entry(tmp_path):
     build(tmp_path).set_labels("when r u open", [])
     index = build(tmp_path, [replace(HOURS, answer="8 to 6."), PIN, CARD])

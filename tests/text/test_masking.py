@@ -44,8 +44,16 @@ i got {7392}
 {sunshine} is my password | user jo password {sunshine} | password is {summer 24} | pin {④⑧②①}
 pin is {4,8,2 and 1} | pin {foureighttwoone} | a senha do banco é {flamengo} | pin is {O821}
 mera password {gulab} hai | मेरा पासवर्ड {गुलाब} है | my password is not {Summer24!} | pin's {4821}
+i typed {Summer24!} and it wont log in | login john / {Summer24!} | cant sign in with {mango77}
+i entered {4821} but atm says wrong | the 3 digits on the back are {123} | digits behind it {123}
+my password is {correct horse battery} | pw: {strong green tiger} | my memorable word is {tiger}
+dob {12/03/2026} | she was born on {3.4.25} | jo smith {1990-03-12} | {12/03/2026} | id {12.345.678}
+call {712,345,678} | pin {1,250,000} | forgot my pin, maybe {4.8.21}
 """
 KEPT = """
+loan of 1,250,000 | loan of 12,50,000 | owe 1,234,567.50 | paid on 12/03/2026 | due 2026-03-12
+pin blocked on 12/03/2026 | cant log in since 2019 | i entered 500 shillings | back pain, sugar 250
+my password is correct but it fails | password is wrong kindly assist | password is wrong every time
 my password is no longer valid | i paid 2500 for a pin | 120/80 130/90 | 100,000 | password kya hai
 password for the portal is not working | where is my password | otp delayed by 10mins | hba1c
 form 1040 | 32 weeks | 500 shillings | pin is blocked | password is not working | 1 | 2. | 911 | 32

@@ -16,6 +16,7 @@ from smsfaq.indexing.vector_cache import VectorCache
 from smsfaq.records import Entry, LabelledMessage
 from smsfaq.text.language import load_language
 from smsfaq.text.masking import mask
+from smsfaq.text.tokens import MASK, tokenize
 
 FORMAT = 2
 TRAINING_FILE = "training.json"
@@ -67,7 +68,8 @@ class Contents:
             examples, labels = self.training.examples, self.training.labels
         language, encoder = load_language(self.language), load_encoder(self.encoder)
         source = None if encoder is None else lambda texts: self.vectors.get(texts, encoder)
-        return Corpus(self.entries, language, self.terms, source, examples or (), labels)
+        usable = [example for example in examples or () if not _is_mostly_secret(example.text)]
+        return Corpus(self.entries, language, self.terms, source, usable, labels)
 
     def has_same_weights(self) -> bool:
         """Tell whether the encoder still has the weights that made the vectors."""
@@ -165,6 +167,11 @@ class Contents:
             examples = [e for e in examples if (e.id, e.matches) not in duplicates] + masked
         training = Training(labels, examples, stored["reranker"], stored["most_wrong"])
         return replace(self, training=training, is_stored_unmasked=bool(masked))
+
+
+def _is_mostly_secret(text: str) -> bool:
+    """Tell a label such as `pin ####`, whose one or two words would mislead as an example."""
+    return MASK in text and sum(word != MASK for word in tokenize(text)) <= 2
 
 
 def _messages(rows: list[Any]) -> list[LabelledMessage]:

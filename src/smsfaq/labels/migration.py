@@ -10,6 +10,7 @@ from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.identity import key_of
 from smsfaq.indexing.stores.store import Store
 from smsfaq.indexing.stores.tables.locations import has_tables, open_tables
+from smsfaq.indexing.stores.tables.log import LOG, mask_stored
 from smsfaq.indexing.stores.tables.storage import Schema
 from smsfaq.labels.records import StoredLabel
 from smsfaq.training.edits import plainly_answered
@@ -55,6 +56,8 @@ def labels_in_log(store: Store, contents: Contents, written_at: float) -> list[S
 
 def drop_labels_from_log(store: Store) -> None:
     """Remove the old table, once its labels are in the label store."""
+    with closing(open_tables(store, LOG)) as log:
+        mask_stored(log)  # first, since it is the old table that brings the next run back here
     with closing(open_tables(store, _OLD_LOG)) as log:
         log.drop(_TABLE)
 

@@ -7,7 +7,8 @@ import regex
 
 from smsfaq.text.numerals import Numeral, numerals
 from smsfaq.text.passwords import PIECE, WORD, Span, is_mixed, named_values, value_starts
-from smsfaq.text.secret_words import MASK, fold, secret_words
+from smsfaq.text.secret_words import fold, secret_words
+from smsfaq.text.tokens import MASK
 
 __all__ = ["MASK", "mask", "pseudonym"]
 
@@ -24,11 +25,15 @@ _IBAN = regex.compile(
 )
 _ALPHANUMERIC = regex.compile(r"[a-z0-9]{8,}")
 _CHUNK = regex.compile(r"[^\s,;:=]+")
-# Not secrets: opening hours, a span of years, two blood pressures, and round thousands.
+# Not secrets: opening hours, a span of years, two blood pressures, and sums with separators.
 _HARMLESS = regex.compile(
     r"[012]?\d[:.][0-5]\d ?- ?[012]?\d[:.][0-5]\d|(19|20)\d\d ?[-/,] ?(19|20)\d\d"
-    r"|[12]\d\d/\d{2,3},? [12]\d\d/\d{2,3}|[1-9]\d{0,2},000"
+    r"|[12]\d\d/\d{2,3},? [12]\d\d/\d{2,3}"
+    r"|[1-9]\d{0,2}(,\d{2,3})?,000|[1-9]\d?,\d{2,3},\d{3}(\.\d\d)?|[1-9]\d{0,2}\.\d{3}\.000"
 )
+_DAY = r"(0?[1-9]|[12]\d|3[01])"
+_DATE = regex.compile(rf"{_DAY}[/.-]{_DAY}[/.-](\d\d){{1,2}}|\d{{4}}[/.-]{_DAY}[/.-]{_DAY}")
+_YEAR_BEFORE_2020 = regex.compile(r"\b(?!20[2-9])\d{4}\b")
 _YEAR = regex.compile(r"(19|20)\d\d")
 _SHORT_LIST = regex.compile(r"\d{1,4}, \d{1,4}")
 
@@ -68,7 +73,12 @@ def _secrets(text: str) -> Iterator[Span]:
 
     words = secret_words()
     neutral = (words.links, words.small_words, words.greetings, words.spelt)
-    is_alone = all(any(word in listed for listed in neutral) for word in WORD.findall(folded))
+    said = set(WORD.findall(folded))
+    is_alone = all(any(word in listed for listed in neutral) for word in said)
+    if words.signing_in.search(folded):
+        kinds.add("codes")
+    if said & words.digits and said & words.backs:
+        kinds.add("card_codes")
     fewest = _PIN_DIGITS if kinds or is_alone else _ONE_TIME_CODE_DIGITS
     if "card_codes" in kinds:
         fewest = _CARD_CODE_DIGITS
@@ -77,7 +87,13 @@ def _secrets(text: str) -> Iterator[Span]:
         start = name_ends.get(numeral.start, numeral.start)  # the 2 of `cvv2` is not the value's
         while start < numeral.end and not folded[start].isalnum():
             start += 1
-        if start < numeral.end and _is_secret(folded, numeral, fewest, start in values):
+        written = folded[start : numeral.end]
+        may_be_code = start in values or (kinds and numeral.digits < _PHONE_DIGITS)
+        if _DATE.fullmatch(written) and not may_be_code:
+            # Senders ask about recent days, so an earlier date is most likely a date of birth.
+            if is_alone or said & words.births or _YEAR_BEFORE_2020.search(written):
+                yield start, numeral.end
+        elif start < numeral.end and _is_secret(folded, numeral, fewest, start in values):
             lead = folded[max(start - 2, 0) : start] if numeral.digits >= _PHONE_DIGITS else ""
             yield start - (len(lead) - len(lead.rstrip("+("))), numeral.end
 

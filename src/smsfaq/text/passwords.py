@@ -8,7 +8,8 @@ from itertools import islice
 
 import regex
 
-from smsfaq.text.secret_words import LETTER, MASK, secret_words
+from smsfaq.text.secret_words import LETTER, secret_words
+from smsfaq.text.tokens import MASK
 
 Span = tuple[int, int]
 Found = regex.Match[str]
@@ -69,10 +70,11 @@ def named_values(text: str, folded: str, name: Found) -> Iterator[Span]:
     if chunk[2].startswith("(") and chunk[2].endswith(")"):
         start, end = start + 1, end - 1
     word = _word(chunk)
+    following = list(islice(_chunks_after(folded, chunk.end()), _MOST_PASSPHRASE_WORDS))
+    is_value = not words.is_remark(word) or (is_stated and _opens_passphrase(chunk, following))
     if is_mixed(word, shortest=4):
         yield start, end
-    elif is_password and any(map(str.isalpha, word)) and not words.is_remark(word):
-        following = list(islice(_chunks_after(folded, chunk.end()), _MOST_PASSPHRASE_WORDS))
+    elif is_password and any(map(str.isalpha, word)) and is_value:
         # Hindi puts the verb last. With no verb at all, `forgot password again` is no password.
         is_last = len(following) < 2 and all(_word(one) in words.copulas for one in following)
         is_told = is_last and all(w in words.links or not words.is_remark(w) for w in earlier)
@@ -86,6 +88,18 @@ def named_values(text: str, folded: str, name: Found) -> Iterator[Span]:
                     break
                 end = more.end()
             yield start, end
+
+
+def _opens_passphrase(remark: Found, following: list[Found]) -> bool:
+    """Tell `correct horse battery` from `correct but it fails`: two unrelated words run on."""
+    words, run = secret_words(), [remark, *following[:2]]
+    return (
+        len(run) == 3
+        and remark[2] in words.listed_remarks
+        and run[1][2].isalpha()
+        and all(one[1].isspace() and _word(one).isalpha() for one in run[1:])
+        and not any(words.is_remark(_word(one)) for one in run[1:])
+    )
 
 
 def _after_links(folded: str, name: Found, earlier: list[str]) -> tuple[Found | None, bool]:

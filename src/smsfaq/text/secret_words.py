@@ -10,7 +10,6 @@ import regex
 
 from smsfaq.text.wordlists import WordLists
 
-MASK = "####"
 LETTER = r"[\p{L}\p{M}]"
 
 _NAME_LISTS = ("public", "card_codes", "passwords", "codes", "doubtful")
@@ -54,6 +53,11 @@ class SecretWords:
         groups = (f"(?P<{name}>{_any_spelling(words[name])})" for name in _NAME_LISTS)
         self.names = regex.compile(f"(?<!{LETTER}){_JOINED}?(?:{'|'.join(groups)})(?!{LETTER})")
         """Finds the name of a secret. The group that matched is the name's list."""
+        self.signing_in = regex.compile(
+            f"(?<!{LETTER})(?:{_any_spelling(words['signing_in'])})(?!{LETTER})"
+        )
+        self.digits, self.backs, self.births = words["digits"], words["backs"], words["births"]
+        self.listed_remarks = words["remarks"]
 
     def is_remark(self, word: str) -> bool:
         """Tell whether a word says something about a secret, as `blocked` or `blokd` does."""

@@ -8,6 +8,8 @@ import regex
 from smsfaq.errors import InputError
 
 LONGEST_MESSAGE = 2000
+MASK = "####"
+"""Stands for a secret in a stored message."""
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 _LATIN = r"[\p{Latin}0-9][\p{Latin}0-9\p{M}]*"
@@ -16,6 +18,7 @@ _WORD = regex.compile(
     rf"""
       [a-z]++(?![^ ?])                  # the usual case, tried first for speed
     | [0-9]+(?:[.,:][0-9]+)+            # 3.5, 1,000, 10:30
+    | (?<!\#)\#{{4}}(?!\#)              # a mask: `pin ####` is not the message `pin`
     | (?:ab|[abo])[+-](?![\w+])         # blood groups
     | [<>](?=\ ?[0-9]) | (?<![0-9])\p{{Sc}}(?!\ ?[0-9])   # >18, a currency by itself
     | [a-z](?:[/&][a-z]\b|\+\+?(?!\w)|\#(?!\w))   # a/c, t&c, c++, c#
@@ -36,7 +39,7 @@ _SAME_LETTERS = str.maketrans("’‘ʼı", "'''i")
 
 
 def tokenize(text: str) -> list[str]:
-    """Return the case-folded words of `text`."""
+    """Return the case-folded words of `text`. A mask counts as one, but only among others."""
     if not text.isascii():
         # Symbols go first, or compatibility forms would turn ™ into letters.
         text = unicodedata.normalize("NFKC", _SYMBOL.sub(" ", text)).casefold()
@@ -47,7 +50,8 @@ def tokenize(text: str) -> list[str]:
         text = _AMPERSAND.sub(" and ", text)
     if "." in text:
         text = _DOTTED_INITIALS.sub(lambda initials: initials[0].replace(".", ""), text)
-    return _WORD.findall(text)
+    words = _WORD.findall(text)
+    return words if words.count(MASK) < len(words) else []
 
 
 def join_words(words: Sequence[str]) -> str:

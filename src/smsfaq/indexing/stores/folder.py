@@ -2,9 +2,7 @@
 
 import logging
 import os
-import re
 import stat
-import struct
 import time
 import zipfile
 import zlib
@@ -17,13 +15,13 @@ from smsfaq.errors import StoreError
 from smsfaq.indexing.bm25 import Bm25
 from smsfaq.indexing.contents import TRAINING_FILE
 from smsfaq.indexing.corpus import Corpus
+from smsfaq.indexing.stores.damaged import mask_labels_in, whole_members
 from smsfaq.indexing.stores.store import DamagedIndexError, Version, VersionChangedError
 
 OWN_PREFIX = "smsfaq-"
 """Starts the name of every file that smsfaq puts in the folder."""
 
 _CHECKSUMS_FILE = "seal"
-_ZIP_HEADER = struct.Struct("<8xH4xII4xHH")
 _ZIP_TICK = 2  # a zip file keeps times to two seconds
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError)
 
@@ -77,7 +75,7 @@ class FolderStore:
     def make_private(self) -> None:
         """Keep other accounts from reading the index, if this account may say so."""
         _make_private(self._file)
-        _make_private(self._file.with_suffix(".damaged"))
+        self._protect_damaged_copy()
 
     def discard(self, version: str) -> None:
         """Do nothing: the rename left nothing of it."""
@@ -107,7 +105,7 @@ class FolderStore:
     def _damaged(self) -> DamagedIndexError:
         files = {}
         with suppress(OSError):
-            files = _whole_members(self._file.read_bytes())
+            files = whole_members(self._file.read_bytes())
         if (listed := files.pop(_CHECKSUMS_FILE, None)) is not None:
             files = {n: c for n, c in files.items() if _line(n, zlib.crc32(c)).encode() in listed}
         return DamagedIndexError(self.location, files)
@@ -131,7 +129,13 @@ class FolderStore:
         except DamagedIndexError:
             kept = self._file.replace(self._file.with_suffix(".damaged"))
             _log.warning("The damaged index was kept as %s.", kept)
-        _make_private(self._file.with_suffix(".damaged"))
+        self._protect_damaged_copy()
+
+    def _protect_damaged_copy(self) -> None:
+        """An earlier release stored labels unmasked, and may have set the copy aside itself."""
+        _make_private(copy := self._file.with_suffix(".damaged"))
+        with suppress(OSError):  # there is none, or the folder is read-only
+            mask_labels_in(copy)
 
 
 def _make_private(path: Path) -> None:
@@ -152,18 +156,3 @@ def _line(name: str, checksum: int) -> str:
 
 def _version_name(status: os.stat_result) -> str:
     return f"{status.st_mtime_ns:x}-{status.st_ino:x}-{status.st_size:x}"
-
-
-def _whole_members(archive: bytes) -> dict[str, bytes]:
-    """Read a damaged zip file by its members' headers. `zipfile` needs an intact directory."""
-    members, view = {}, memoryview(archive)
-    for header in re.finditer(b"PK\x03\x04", archive):
-        with suppress(struct.error, zlib.error, UnicodeDecodeError):
-            method, checksum, size, name_size, extra = _ZIP_HEADER.unpack_from(view, header.start())
-            name_end = header.start() + _ZIP_HEADER.size + name_size
-            content = bytes(view[name_end + extra :][:size])
-            if method == zipfile.ZIP_DEFLATED:
-                content = zlib.decompress(content, -zlib.MAX_WBITS)
-            if zlib.crc32(content) == checksum:
-                members[archive[name_end - name_size : name_end].decode()] = content
-    return members

@@ -9,14 +9,13 @@ from typing import Self, cast
 
 from smsfaq.indexing.stores.store import Store
 from smsfaq.indexing.stores.tables.locations import open_tables
-from smsfaq.indexing.stores.tables.storage import DAY, Record, Schema, Storage
-from smsfaq.line.log.old_secrets import mask_stored
+from smsfaq.indexing.stores.tables.log import LOG, mask_stored
+from smsfaq.indexing.stores.tables.storage import DAY, Record, Storage
 from smsfaq.line.log.records import DOUBTFUL, Conversation, Message, OptOutList
 
 DEFAULT_KEEP_DAYS = 30  # set by hand
 _KEEP_DAYS = "keep_days"
 _UNANSWERED = ("clarify", "reject", "empty", "limited", "late")
-LOG = Schema("log", "message log", ("messages", "conversations", "optouts", "settings"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,13 @@
-"""Mask the messages that an earlier release stored."""
+"""The message log's tables, and masking the messages that an earlier release stored there."""
 
 import re
 import time
 from dataclasses import replace
 
-from smsfaq.indexing.stores.tables.storage import Record, Storage
+from smsfaq.indexing.stores.tables.storage import Record, Schema, Storage
 from smsfaq.text.masking import mask
+
+LOG = Schema("log", "message log", ("messages", "conversations", "optouts", "settings"))
 
 _PROGRESS = "masked"
 _COPIES_LEFT = "copies left"
