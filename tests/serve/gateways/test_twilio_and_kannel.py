@@ -64,9 +64,8 @@ def test_a_loop_ends_even_while_the_log_is_down(client, monkeypatch, is_down):
 
 
 def test_kannel_takes_and_sends_other_scripts(client):
-    query = (
-        f"secret=s&id=1&from=1&charset=UTF-16BE&text={quote('आप कब खुलते हैं', encoding='utf-16-be')}"
-    )
+    text = quote("आप कब खुलते हैं", encoding="utf-16-be")
+    query = f"secret=s&id=1&from=5550100123&charset=UTF-16BE&text={text}"
     response = client.get(f"/sms/kannel?{query}")
     assert (response.text, response.headers["x-kannel-coding"]) == ("सुबह आठ बजे", "2")
 
