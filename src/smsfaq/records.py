@@ -73,6 +73,8 @@ class Outcome:
     """How many of the first matches to give the sender: 1 to answer, 2 or 3 to clarify."""
     error: str | None = None
     explanation: Explanation | None = None
+    suggested: int = 0
+    """For a rejection, how many of the first matches are worth a "did you mean": 0 to 3."""
 
     def to_json(self) -> dict[str, Any]:
         """Return the object that `ask --json` prints."""

@@ -24,6 +24,7 @@ def outcome_of(text: str, verdict: Verdict, corpus: Corpus, explained: bool) -> 
         tuple(matches),
         verdict.offered,
         explanation=explain(verdict, best, corpus) if explained else None,
+        suggested=verdict.suggested,
     )
 
 

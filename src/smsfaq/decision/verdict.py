@@ -24,6 +24,7 @@ class Verdict:
     ranking: Ranking
     offered: int
     reason: str
+    suggested: int = 0
     threshold: float = 0.0
 
 
@@ -61,7 +62,7 @@ def _decide_one(ranking: Ranking, reranker: Reranker, corpus: Corpus) -> Verdict
         elif len(words) <= _MOST_KEYWORDS and (about := _entries_about_keywords(ranking, corpus)):
             return _offer(about, ranking, "The message is a keyword that several entries have.")
     if best.score < reranker.threshold:
-        return Verdict(reading, ranking, 0, "No entry reaches the threshold.")
+        return _reject(ranking, reranker, corpus, "No entry reaches the threshold.")
     is_sure = best.score == 1 or (
         best.score >= reranker.sure and not is_one_word_off(best.evidence, best.place, corpus)
     )
@@ -71,10 +72,22 @@ def _decide_one(ranking: Ranking, reranker: Reranker, corpus: Corpus) -> Verdict
         return _offer(choices, ranking, "Several entries fit, and none has a clear lead.")
     if is_sure:
         return Verdict(reading, ranking, 1, "The best entry is likely, and no other is close.")
-    related = [other for other in ranking if other.score >= _LEAST_RELATED]
-    if len(choices := _distinct_answers(related, corpus)[:2]) > 1:
+    if len(choices := _related(ranking, corpus)) > 1:
         return _offer(choices, ranking, "The best entry is too doubtful to send unasked.")
-    return Verdict(reading, ranking, 0, "The only related entry is too doubtful to send.")
+    return _reject(ranking, reranker, corpus, "The only related entry is too doubtful to send.")
+
+
+def _reject(ranking: Ranking, reranker: Reranker, corpus: Corpus, reason: str) -> Verdict:
+    """Reject, with suggestions if one of the best entries may well be right."""
+    choices = _related(ranking, corpus)
+    if sum(choice.score for choice in choices) < min(reranker.plausible, reranker.threshold):
+        return Verdict(ranking[0].evidence.reading, ranking, 0, reason)
+    return replace(_offer(choices, ranking, reason), offered=0, suggested=len(choices))
+
+
+def _related(ranking: Ranking, corpus: Corpus) -> Ranking:
+    related = [ranked for ranked in ranking if ranked.score >= _LEAST_RELATED]
+    return _distinct_answers(related, corpus)[:MOST_OFFERED]
 
 
 def _is_said_back(best: Ranked, corpus: Corpus) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
 from functools import cached_property
 from itertools import compress, pairwise
 
@@ -31,11 +32,19 @@ _MOST_ENCODED_WORDS = 40
 _DIGITS = re.compile(r"[0-9]+")
 
 
+class Source(IntEnum):
+    """Where a wording comes from. Only the FAQ's own are ever shown."""
+
+    OWN = 0
+    WRITTEN = 1
+    LABELLED = 2
+
+
 class Corpus:
     """Entries are numbered in order of id, so the order of rows in a file changes nothing.
 
-    Labelled `examples` become further wordings of their entries. One that has no answer becomes
-    a decoy: an entry that competes with the rest but is never shown. Decoys are numbered last.
+    Labelled `examples` and `written` wordings become hidden wordings of their entries. One that has
+    no answer becomes a decoy: an entry that is found but never shown. Decoys are numbered last.
     `labels` count only for the very message that was labelled.
     """
 
@@ -47,6 +56,7 @@ class Corpus:
         vectors_of: VectorSource | None,
         examples: Sequence[LabelledMessage] = (),
         labels: Sequence[LabelledMessage] = (),
+        written: Sequence[LabelledMessage] = (),
     ) -> None:
         self.language = language
         self._terms = terms
@@ -60,25 +70,37 @@ class Corpus:
         by_entry = [{tuple(tokenize(w)): w for w in sorted(e.wordings)} for e in self.entries]
         numbers = {entry.id: number for number, entry in enumerate(self.entries)}
         self._labelled = _entries_by_message(labels, numbers)
-        if examples:
-            self._add_examples(_entries_by_message(examples, numbers), by_entry)
+        hidden: dict[Tokens, Source] = {}
+        for source, messages in [(Source.LABELLED, examples), (Source.WRITTEN, written)]:
+            if messages:
+                added = self._add_hidden(_entries_by_message(messages, numbers), by_entry)
+                hidden |= dict.fromkeys(added, source)
         self.spans = Spans.from_lengths(np.array([len(own) for own in by_entry], np.intp))
         """Each entry's rows among the wordings."""
         self.tokens = [tokens for own in by_entry for tokens in own]
         self.wordings = [wording for own in by_entry for wording in own.values()]
-        """As the FAQ has them. An example's is empty, since it is someone's private message."""
-        self.is_example = np.array([not wording for wording in self.wordings])
+        """As the FAQ has them. A hidden one is empty, since it may be someone's private message."""
+        self.sources = np.array([hidden.get(tokens, Source.OWN) for tokens in self.tokens], np.int8)
 
-    def _add_examples(
-        self, examples: dict[Tokens, list[int]], by_entry: list[dict[Tokens, str]]
-    ) -> None:
-        listed = {tokens for own in by_entry for tokens in own}
-        for tokens in sorted(examples.keys() - listed):
-            for entry in examples[tokens]:
+    def _add_hidden(
+        self, messages: dict[Tokens, list[int]], by_entry: list[dict[Tokens, str]]
+    ) -> list[Tokens]:
+        """Add and return the messages that are not wordings already."""
+        new = sorted(messages.keys() - {tokens for own in by_entry for tokens in own})
+        for tokens in new:
+            for entry in messages[tokens]:
                 by_entry[entry][tokens] = ""
-            if not examples[tokens]:
+            if not messages[tokens]:
                 self.entries.append(Entry("", ()))
                 by_entry.append({tokens: ""})
+        return new
+
+    @cached_property
+    def source_counts(self) -> Ints:
+        """How many wordings each entry (rows) has from each `Source` (columns)."""
+        marks = self.sources[:, None] == np.array(list(Source))
+        counts: Ints = np.add.reduceat(marks, self.spans.starts, dtype=np.intp)
+        return counts
 
     @cached_property
     def padding(self) -> Padding:
@@ -164,23 +186,24 @@ class Corpus:
 
     @cached_property
     def duplicates(self) -> Ints:
-        """For each entry, the first one whose wordings have the same question_keys."""
+        """For each entry, the first one whose own wordings have the same `question_keys`."""
         first: dict[frozenset[bytes], int] = {}
-        spans = zip(self.spans.starts.tolist(), self.spans.lengths.tolist(), strict=True)
-        question_keys = (
-            frozenset(self.question_keys[start : start + length]) for start, length in spans
-        )
-        return np.array([first.setdefault(own, entry) for entry, own in enumerate(question_keys)])
+        # An entry's own wordings come before its hidden ones.
+        counts = self.source_counts[:, Source.OWN].tolist()
+        spans = zip(self.spans.starts.tolist(), counts, strict=True)
+        keys = (frozenset(self.question_keys[start : start + count]) for start, count in spans)
+        return np.array([first.setdefault(own, entry) for entry, own in enumerate(keys)])
 
     @cached_property
     def has_example_numbers(self) -> NDArray[np.bool_]:
-        """Mark the wordings of entries in which no one number is common to those that have any."""
+        """Mark the entries in which no one number is common to those that have any."""
         owners = self.spans.row_numbers()
         numbered = defaultdict(list)
         for entry, tokens, wording in zip(owners.tolist(), self.tokens, self.wordings, strict=True):
             if wording and (numbers := {token for token in tokens if token[0].isdigit()}):
                 numbered[entry].append(numbers)
-        return np.isin(owners, [e for e, own in numbered.items() if not set.intersection(*own)])
+        varied = [entry for entry, own in numbered.items() if not set.intersection(*own)]
+        return np.isin(np.arange(len(self.entries)), varied)
 
     def tokens_of(self, text: str) -> list[str]:
         """Return a message's words: as its label has them, masked, if it has a label."""

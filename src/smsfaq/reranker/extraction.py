@@ -66,7 +66,7 @@ def extract_features(candidates: Candidates, corpus: Corpus) -> Evidence:
     if len(every.rows) > len(entries):
         # The finer measures look only at each entry's closest wordings.
         rows, spans, owners = every.rows, every.spans, every.spans.row_numbers()
-        shown = rows[np.lexsort((-closeness, corpus.is_example[rows], owners))[spans.starts]]
+        shown = rows[np.lexsort((-closeness, corpus.sources[rows] > 0, owners))[spans.starts]]
         places = np.arange(len(rows)) - spans.starts[owners]
         kept = np.lexsort((-closeness, owners))[places < _CLOSEST_WORDINGS]
         spans = Spans.from_lengths(np.minimum(spans.lengths, _CLOSEST_WORDINGS))
@@ -96,7 +96,7 @@ def _wording_features(stems: MessageUnits, rows: Ints, corpus: Corpus) -> _Featu
     comparison = Comparison(stems, corpus.texts.field("stems"), rows)
     features = {f"stems.{measure.__name__}": measure(comparison) for measure in _WORDING_MEASURES}
     # Where an entry's own wordings have different numbers, those are only examples.
-    features["stems.numbers"] *= ~corpus.has_example_numbers[rows]
+    features["stems.numbers"] *= ~corpus.has_example_numbers[corpus.spans.row_numbers()[rows]]
     return features
 
 

@@ -28,6 +28,8 @@ class Reranker:
     intercept: float = 0.0
     sure: float = 0.6
     """Between the threshold and this score, the sender is asked to choose."""
+    plausible: float = 0.3
+    """A rejection suggests its best entries if their scores add up to this."""
 
     def probabilities(self, logits: Floats) -> Floats:
         """Calibrate the trees' output."""
