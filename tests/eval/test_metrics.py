@@ -1,5 +1,6 @@
 import os
 import shutil
+from dataclasses import replace
 
 import ir_measures
 import pytest
@@ -64,6 +65,47 @@ def test_textbook_measures_agree_with_ir_measures(cases):
     assert found == pytest.approx([expected[measure] for measure in measures])
 
 
+@st.composite
+def any_result(draw):
+    ranked, decision = draw(entries), draw(st.sampled_from(["answer", "clarify", "reject"]))
+    message, outcome = result("m", draw(st.just("") | entries), ranked, decision)
+    offered = {"answer": 1, "clarify": draw(st.integers(2, 3)), "reject": 0}[decision]
+    suggested = 0 if offered else draw(st.integers(0, 3))
+    return message, replace(outcome, offered=offered, suggested=suggested)
+
+
+def share(flags):
+    return sum(flags) / len(flags) if flags else 0
+
+
+@given(st.lists(any_result(), min_size=1, max_size=12))
+def test_what_senders_get_agrees_with_a_count_by_hand(results):
+    seen = [
+        (set(m.matches), {x.id for x in o.matches[: o.offered + o.suggested]}, o.decision)
+        for m, o in results
+    ]
+    expected = {
+        "reached": share([bool(right & got) for right, got, _ in seen if right]),
+        "direct_right": share([got <= right and d == "answer" for right, got, d in seen if right]),
+        "wrong_share": share([not got <= right for right, got, d in seen if d == "answer"]),
+        "unanswerable_shown": share([bool(got) for right, got, _ in seen if not right]),
+    }
+    printed = evaluate(results, {}).to_json()
+    assert {key: printed[key] for key in expected} == pytest.approx(expected)
+    for key in expected:
+        low, high = printed["intervals"][key]
+        assert 0 <= low <= printed[key] <= high <= 1
+
+
+@given(st.lists(any_result(), min_size=1, max_size=12))
+def test_suggestions_reach_more_senders_and_are_still_rejections(results):
+    plain = evaluate([(m, replace(o, suggested=0)) for m, o in results], {})
+    suggesting = evaluate(results, {})
+    for key in ("p_at_1", "p_at_5", "mrr_fire", "wrong_share", "out_of_domain_correct"):
+        assert getattr(suggesting, key) == pytest.approx(getattr(plain, key))
+    assert suggesting.reached >= plain.reached >= plain.direct_right
+
+
 def test_a_run_file_scores_like_the_run_even_with_repeated_ids(tmp_path):
     results = [*WORKED, result("first", "b", "ba")]
     list(writing_run(results, tmp_path / "run"))
@@ -96,5 +138,6 @@ def test_the_report_in_a_browser():
         page.set_content(html)
         assert page.locator("#curve .mark").last.text_content().startswith("Threshold 0.50")
         assert page.locator("#calibration circle").count() == 1
+        assert page.locator("#wrong_share b").inner_text() == "0.800"
         assert markup in page.locator(".mistakes").inner_text()
         assert page.locator("[src], [href], script").count() == 0

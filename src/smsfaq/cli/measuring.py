@@ -26,6 +26,12 @@ _MEASURES = {
     "mrr": "MRR",
     "mrr_fire": "FIRE MRR",
 }
+_FOR_SENDERS = {
+    "reached": "Reached the right entry",
+    "direct_right": "Answered rightly at once",
+    "wrong_share": "Direct answers wrong",
+    "unanswerable_shown": "Unanswerable shown an entry",
+}
 
 
 def train(
@@ -135,7 +141,7 @@ def _describe(evaluation: Evaluation) -> None:
     unanswerable = evaluation.messages - evaluation.answerable
     say_table(
         [title, getattr(evaluation, key), "({:.3f} to {:.3f})".format(*evaluation.intervals[key])]
-        for key, title in _MEASURES.items()
+        for key, title in (_MEASURES | _FOR_SENDERS).items()
     )
     say(
         f"\nRight: {evaluation.in_domain_correct:,} of {evaluation.answerable:,} answerable. "

@@ -1,4 +1,4 @@
-"""The FIRE task's measures and the textbook ones, in memory that does not grow with messages."""
+"""What senders get, the FIRE task's measures and the textbook ones, in constant memory."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -24,6 +24,17 @@ class _Case(NamedTuple):
     is_rejected: bool
     rank: int
     """Of the first right entry among the best five, or 0."""
+    is_direct: bool
+    """Whether the first entry's answer is sent unasked."""
+    shown: int
+    """How many entries the sender sees: as the answer, in a menu or as suggestions."""
+
+    @classmethod
+    def of(cls, message: LabelledMessage, outcome: Outcome) -> _Case:
+        ranks = (n for n, match in enumerate(outcome.matches[:5], 1) if match.id in message.matches)
+        is_rejected, is_direct = outcome.decision == "reject", outcome.decision == "answer"
+        shown = 1 if is_direct else outcome.suggested if is_rejected else outcome.offered
+        return cls(bool(message.matches), is_rejected, next(ranks, 0), is_direct, shown)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +66,10 @@ class Evaluation:
     first: float
     mrr: float
     mrr_fire: float
+    reached: float
+    direct_right: float
+    wrong_share: float
+    unanswerable_shown: float
     in_domain_correct: int
     out_of_domain_correct: int
     wrong_answers: int
@@ -85,15 +100,12 @@ def evaluate(
     scored: Counter[int] = Counter()
     right: Counter[int] = Counter()
     mistakes: list[Mistake] = []
-    wrong_answers = 0
     for message, outcome in results:
-        ranks = (n for n, match in enumerate(outcome.matches[:5], 1) if match.id in message.matches)
-        case = _Case(bool(message.matches), outcome.decision == "reject", next(ranks, 0))
+        case = _Case.of(message, outcome)
         expected = tuple(entries[match] for match in message.matches if match in entries)
         domain = (expected[0].domain if expected else "") if message.matches else _NO_ANSWER
         by_domain[domain or "(no domain)"][case] += 1
         decisions[outcome.decision] += 1
-        wrong_answers += outcome.decision == "answer" and case.rank != 1
         if outcome.matches:
             band = int(outcome.matches[0].score * _SCORE_STEPS)
             scored[band] += 1
@@ -107,9 +119,11 @@ def evaluate(
         messages=cases.total(),
         answerable=sum(count for case, count in cases.items() if case.is_answerable),
         **_observed(cases),
-        in_domain_correct=cases[_Case(True, False, 1)],
-        out_of_domain_correct=cases[_Case(False, True, 0)],
-        wrong_answers=wrong_answers,
+        in_domain_correct=sum(n for c, n in cases.items() if c.rank == 1 and not c.is_rejected),
+        out_of_domain_correct=sum(
+            n for c, n in cases.items() if c.is_rejected and not c.is_answerable
+        ),
+        wrong_answers=sum(n for c, n in cases.items() if c.is_direct and c.rank != 1),
         decisions=dict(decisions),
         intervals=_intervals(cases),
         domains={name: _domain_row(name, own) for name, own in sorted(by_domain.items())},
@@ -121,7 +135,7 @@ def evaluate(
 
 def _measures(cases: list[_Case], counts: NDArray[np.int64]) -> dict[str, NDArray[np.float64]]:
     """Compute the measures for each row of counts of the cases."""
-    answerable, rejected, rank = np.array(cases, np.int64).T
+    answerable, rejected, rank, direct, shown = np.array(cases, np.int64).T
     answered, found = answerable * (1 - rejected), rank > 0
     rightly_rejected, everything = (1 - answerable) * rejected, np.ones(len(cases))
     ratios = {
@@ -130,6 +144,10 @@ def _measures(cases: list[_Case], counts: NDArray[np.int64]) -> dict[str, NDArra
         "first": (rank == 1, answerable),
         "mrr": (found / np.maximum(rank, 1), answerable),
         "mrr_fire": (answered * found / np.maximum(2 * rank - 1, 1), answered),
+        "reached": (found & (rank <= shown), answerable),
+        "direct_right": (direct * (rank == 1), answerable),
+        "wrong_share": (direct * (rank != 1), direct),
+        "unanswerable_shown": ((1 - answerable) * (shown > 0), 1 - answerable),
     }
     return {
         name: counts @ top / np.maximum(counts @ base, 1) for name, (top, base) in ratios.items()
@@ -143,7 +161,10 @@ def _observed(cases: Counter[_Case]) -> dict[str, Any]:
 
 def _domain_row(name: str, cases: Counter[_Case]) -> dict[str, float]:
     measures = _observed(cases)
-    shown = ["p_at_1", "p_at_5"] if name == _NO_ANSWER else measures
+    if name == _NO_ANSWER:
+        shown = ["p_at_1", "p_at_5", "unanswerable_shown"]
+    else:
+        shown = [key for key in measures if key != "unanswerable_shown"]
     return {"messages": cases.total(), **{key: measures[key] for key in shown}}
 
 
