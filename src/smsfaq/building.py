@@ -3,27 +3,37 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from smsfaq.encoders import DEFAULT_ENCODER, NO_ENCODER, encoder_name, load_encoder
 from smsfaq.errors import InputError
-from smsfaq.indexing.checks import Changes, Findings, check_faq, compare, require_usable
+from smsfaq.indexing.checks import (
+    Changes,
+    Findings,
+    check_faq,
+    compare,
+    require_usable,
+    require_within_limit,
+)
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.identity import merged_keys, with_keys
 from smsfaq.indexing.stores.store import DamagedIndexError, Store
 from smsfaq.indexing.vector_cache import VectorCache
+from smsfaq.indexing.written import WrittenWording
 from smsfaq.labels.label_set import LabelSet
 from smsfaq.labels.learning import follow_edit, follow_merges, trained_again
-from smsfaq.readers import ReadOptions, read_faq, read_terms
-from smsfaq.records import Entry
+from smsfaq.readers import MessageFile, ReadOptions, read_faq, read_terms
+from smsfaq.records import Entry, LabelledMessage
 from smsfaq.snapshot import Snapshot
 from smsfaq.text.detection import other_language
 from smsfaq.text.language import load_language
+from smsfaq.training.wordings import tied_to_entries, with_wordings_followed
 
 Location = str | os.PathLike[str]
 Faq = Location | Iterable[Location | Entry]
 Terms = Location | Mapping[str, str | Sequence[str]]
+Messages = Location | Iterable[LabelledMessage]
 
 _log = logging.getLogger(__name__)
 
@@ -44,18 +54,22 @@ def build(
     language: str | None,
     encoder: str | None,
     terms: Terms | None,
+    wordings: Messages | None,
     options: ReadOptions,
 ) -> tuple[Snapshot, BuildReport]:
     """Publish the FAQ, keeping the training and any setting that is None."""
-    entries = _entries(faq, options)
-    require_usable(entries)
+    as_read = _entries(faq, options)
+    require_usable(as_read)
     replacing, previous, is_whole = _previous_version(store)
     label_set = LabelSet(store, replacing, previous)
     if label_set.labels:
         label_set.settle()  # the version that is about to go may hold the only copy
-    entries = with_keys(entries, previous.entries, label_set.gone_entries())
+    entries = with_keys(as_read, previous.entries, label_set.gone_entries())
     contents = _next_contents(previous, entries, language, encoder, _terms(terms, options))
+    written = _written(wordings, as_read, contents, previous, options)
+    require_within_limit(entries, len(written))
     merged = merged_keys(previous.entries, entries)
+    contents = with_wordings_followed(previous, replace(contents, written=written), merged)
     contents = follow_edit(label_set, previous, contents, merged)
     if not is_whole or (contents.training and not contents.is_analysed_like(previous)):
         contents = trained_again(label_set, contents, merged)
@@ -111,6 +125,24 @@ def _terms(terms: Terms | None, options: ReadOptions) -> Mapping[str, Sequence[s
     if terms is None:
         return None
     return {short: [one] if isinstance(one, str) else list(one) for short, one in terms.items()}
+
+
+def _written(
+    wordings: Messages | None,
+    as_read: Sequence[Entry],
+    contents: Contents,
+    previous: Contents,
+    options: ReadOptions,
+) -> Sequence[WrittenWording]:
+    if wordings is None:
+        return previous.written
+    # An index may have kept an earlier generated id, which a file written from the FAQ lacks.
+    keys = {read.id: entry.key for read, entry in zip(as_read, contents.entries, strict=True)}
+    keys |= contents.keys
+    if isinstance(wordings, str | os.PathLike):
+        encoding = ReadOptions(encoding=options.encoding)
+        wordings = MessageFile(Path(wordings), contents.language, encoding, keys)
+    return tied_to_entries(wordings, keys, previous.written)
 
 
 def _previous_version(store: Store) -> tuple[str | None, Contents, bool]:

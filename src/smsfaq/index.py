@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from smsfaq.building import BuildReport, Faq, Location, Terms, build
+from smsfaq.building import BuildReport, Faq, Location, Messages, Terms, build
 from smsfaq.cores import in_batches, taking_turn
 from smsfaq.errors import InputError, StoreError
 from smsfaq.eval.metrics import Evaluation, evaluate
@@ -27,7 +27,7 @@ from smsfaq.text.tokens import require_short
 from smsfaq.training.report import TrainingReport
 from smsfaq.training.warnings import warn_if_trained_on, warn_of_unknown_ids
 
-Labels = Location | Iterable[LabelledMessage]
+Labels = Messages
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 
@@ -56,10 +56,14 @@ class Index:
         language: str | None = None,
         encoder: str | None = None,
         terms: Terms | None = None,
+        wordings: Messages | None = None,
         options: ReadOptions = DEFAULT_OPTIONS,
     ) -> Self:
-        """Index FAQ files or entries. A rebuild keeps the training and any setting not given."""
-        return cls(*build(faq, open_store(location), language, encoder, terms, options))
+        """Index FAQ files or entries. A rebuild keeps the training and any setting not given.
+
+        `wordings` replaces the written wordings, so an empty list removes them.
+        """
+        return cls(*build(faq, open_store(location), language, encoder, terms, wordings, options))
 
     def ask(self, text: str, *, domain: str | None = None, explain: bool = False) -> Outcome:
         """Answer one message, from the entries of one domain if it is given."""

@@ -10,6 +10,7 @@ from smsfaq.errors import InputError, StoreError
 from smsfaq.indexing.contents import FORMAT, Contents
 from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.stores.store import Store
+from smsfaq.indexing.written import in_force
 from smsfaq.pipeline import Pipeline
 from smsfaq.records import Entry
 from smsfaq.reranker.model import Reranker, shipped_reranker
@@ -23,6 +24,9 @@ class IndexInfo:
     version: str
     entries: int
     wordings: int
+    written: int
+    """How many written wordings its entries have, besides their own."""
+    decoys: int
     domains: tuple[str, ...]
     language: str
     encoder: str
@@ -100,11 +104,14 @@ class Snapshot:
     def info(self) -> IndexInfo:
         """Describe this version."""
         contents = self.contents
+        written = in_force(contents.written, contents.ids)
         return IndexInfo(
             location=self.store.location,
             version=self.version,
             entries=len(contents.entries),
             wordings=sum(len(entry.wordings) for entry in contents.entries),
+            written=sum(bool(wording.matches) for wording in written),
+            decoys=sum(not wording.matches for wording in written),
             domains=tuple(sorted(self._domains.values())),
             language=contents.language,
             encoder=contents.encoder,

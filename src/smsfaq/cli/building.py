@@ -36,6 +36,12 @@ def index(
     terms: Annotated[
         Path | None, Option(metavar="FILE", help="Your abbreviations: short form, meaning.")
     ] = None,
+    wordings: Annotated[
+        Path | None, Option(metavar="FILE", help="Written wordings and decoys: text, matches.")
+    ] = None,
+    no_wordings: Annotated[
+        bool, Option("--no-wordings", help="Remove the written wordings.")
+    ] = False,
     all_findings: Annotated[bool, Option("--all-findings", help="List every finding.")] = False,
     question_column: Column = None,
     answer_column: Column = None,
@@ -45,11 +51,19 @@ def index(
     encoding: Encoding = None,
 ) -> None:
     """Build an index. A rebuild keeps the training, and any setting that is not given."""
+    if wordings and no_wordings:
+        raise smsfaq.InputError("Give either --wordings or --no-wordings.")
     options = smsfaq.ReadOptions(
         encoding, sheet, id_column, question_column, answer_column, domain_column
     )
     built = smsfaq.Index.build(
-        faq_files, location, language=language, encoder=encoder, terms=terms, options=options
+        faq_files,
+        location,
+        language=language,
+        encoder=encoder,
+        terms=terms,
+        wordings=() if no_wordings else wordings,
+        options=options,
     )
     about, report = built.info(), built.report
     assert report is not None
@@ -57,6 +71,8 @@ def index(
         f"Indexed {about.entries:,} entries with {about.wordings:,} wordings in {about.location} "
         f"(language {about.language}, encoder {about.encoder})."
     )
+    if about.written or about.decoys:
+        say(f"It also has {about.written:,} written wordings and {about.decoys:,} decoys.")
     changes = ", ".join(f"{len(ids):,} {kind}" for kind, ids in asdict(report.changes).items())
     trained = f" Kept the training on {about.labels:,} messages." if about.labels else ""
     say(f"{changes}; {report.encoded:,} texts encoded.{trained}")

@@ -50,9 +50,15 @@ def require_usable(entries: Sequence[Entry]) -> None:
                 f"'no answer' and {NOT_LABELLED} means 'not labelled yet'."
             )
         seen.add(entry.id)
-    if (wordings := sum(len(entry.wordings) for entry in entries)) > MOST_WORDINGS:
+    require_within_limit(entries)
+
+
+def require_within_limit(entries: Sequence[Entry], written: int = 0) -> None:
+    """Refuse more wordings than an index holds, counting the `written` ones."""
+    if (wordings := written + sum(len(entry.wordings) for entry in entries)) > MOST_WORDINGS:
+        share = f", {written:,} of them written ones" if written else ""
         raise InputError(
-            f"The FAQ has {wordings:,} wordings; the limit is {MOST_WORDINGS:,}. "
+            f"The FAQ has {wordings:,} wordings{share}; the limit is {MOST_WORDINGS:,}. "
             "Split it into several indexes."
         )
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.identity import with_keys
 from smsfaq.indexing.stores.store import DamagedIndexError
 from smsfaq.indexing.vector_cache import VectorCache
+from smsfaq.indexing.written import WrittenWording, in_force, unlabelled
 from smsfaq.records import Entry, LabelledMessage
 from smsfaq.text.language import load_language
 from smsfaq.text.masking import mask
@@ -20,6 +21,7 @@ from smsfaq.text.tokens import MASK, tokenize
 
 FORMAT = 2
 TRAINING_FILE = "training.json"
+_WRITTEN_FILE = "written.json"
 _MALFORMED = (KeyError, TypeError, ValueError, EOFError)
 
 
@@ -47,6 +49,7 @@ class Contents:
     vectors: VectorCache = field(default_factory=VectorCache)
     encoder_hash: str = ""
     """The hash of the weights that made the vectors. Format 1 has none."""
+    written: Sequence[WrittenWording] = ()
     stored_format: int = FORMAT
     is_stored_unmasked: bool = False
     """Whether the files that these contents came from hold something that is now masked."""
@@ -69,7 +72,8 @@ class Contents:
         language, encoder = load_language(self.language), load_encoder(self.encoder)
         source = None if encoder is None else lambda texts: self.vectors.get(texts, encoder)
         usable = [example for example in examples or () if not _is_mostly_secret(example.text)]
-        return Corpus(self.entries, language, self.terms, source, usable, labels)
+        written = in_force(unlabelled(self.written, labels), self.ids)
+        return Corpus(self.entries, language, self.terms, source, usable, labels, written)
 
     def has_same_weights(self) -> bool:
         """Tell whether the encoder still has the weights that made the vectors."""
@@ -87,7 +91,8 @@ class Contents:
 
     def is_analysed_like(self, other: Self) -> bool:
         """Tell whether a model trained for `other` suits these contents too."""
-        return self.language == other.language and self.vectors is other.vectors
+        ours, theirs = ({wording.text for wording in one.written} for one in (self, other))
+        return self.language == other.language and self.vectors is other.vectors and ours == theirs
 
     def to_files(self, corpus: Corpus) -> dict[str, bytes]:
         """Return the files to store, with just the vectors that `corpus` uses."""
@@ -101,6 +106,8 @@ class Contents:
             },
             "entries.json": [[e.id, e.wordings, e.answer, e.domain, e.key] for e in self.entries],
         }
+        if self.written:
+            documents[_WRITTEN_FILE] = list(map(astuple, self.written))
         if training := self.training:
             # Labels are renumbered, since a message's own id may be its sender's phone number.
             numbers = {label.id: str(number) for number, label in enumerate(training.labels)}
@@ -122,7 +129,7 @@ class Contents:
             contents = cls._from_settings(files, location)
             if contents.encoder != NO_ENCODER:
                 contents = replace(contents, vectors=VectorCache.from_files(files))
-            return contents._with_entries(files)._with_training(files)
+            return contents._with_entries(files)._with_written(files)._with_training(files)
         except _MALFORMED as error:
             raise DamagedIndexError(location, files) from error
 
@@ -132,7 +139,7 @@ class Contents:
         contents = cls((), "", NO_ENCODER)
         with suppress(*_MALFORMED):
             contents = cls._from_settings(files, location)
-        for read in (cls._with_entries, cls._with_training):
+        for read in (cls._with_entries, cls._with_written, cls._with_training):
             with suppress(*_MALFORMED):
                 contents = read(contents, files)
         return contents
@@ -153,6 +160,13 @@ class Contents:
         ]
         has_keys = all(entry.key for entry in entries)  # format 1 has none
         return replace(self, entries=entries if has_keys else with_keys(entries))
+
+    def _with_written(self, files: Mapping[str, bytes]) -> Self:
+        written = [
+            WrittenWording(text, tuple(ids), tuple(keys), overruled_by)
+            for text, ids, keys, overruled_by in json.loads(files.get(_WRITTEN_FILE, b"[]"))
+        ]
+        return replace(self, written=written)
 
     def _with_training(self, files: Mapping[str, bytes]) -> Self:
         if TRAINING_FILE not in files:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from smsfaq.encoders import NO_ENCODER, load_encoder
 from smsfaq.indexing.contents import Contents
 from smsfaq.indexing.identity import key_of
+from smsfaq.indexing.written import unlabelled
 from smsfaq.pipeline import Pipeline
 from smsfaq.records import LabelledMessage, Outcome
 from smsfaq.reranker.model import shipped_reranker
@@ -29,7 +30,9 @@ def trained(
     from smsfaq.training.selection import train  # LightGBM and scikit-learn take seconds to import
 
     contents.checked_encoder()  # vectors of two encoders must never be stored together
-    training, report = train(contents, labels, most_wrong)
+    # A label that is also a written wording would be too easy to stand for new messages.
+    tried = replace(contents, written=unlabelled(contents.written, labels))
+    training, report = train(tried, labels, most_wrong)
     return replace(contents, training=training), report
 
 
@@ -63,9 +66,7 @@ def newly_answered(texts: list[str], before: Contents, after: Contents) -> dict[
     edited = {e.key for e in after.entries if old.get(e.key) != (set(e.wordings), e.answer)}
     if not old or not edited:
         return {}
-    answers = {
-        text: best for text, best in _best_entries(texts, after).items() if best[0] in edited
-    }
+    answers = {text: best for text, best in best_entries(texts, after).items() if best[0] in edited}
     # The old entries are asked as the new version would ask them, since its encoder may differ.
     earlier = _scores(
         [text for text, (key, _) in answers.items() if key in old],
@@ -80,11 +81,11 @@ def newly_answered(texts: list[str], before: Contents, after: Contents) -> dict[
 
 def plainly_answered(texts: list[str], contents: Contents) -> dict[str, str]:
     """Return the key of the entry that answers each text almost certainly, if one does."""
-    answers = _best_entries(texts, contents)
+    answers = best_entries(texts, contents)
     return {text: key for text, (key, score) in answers.items() if score > _NEAR_CERTAIN}
 
 
-def _best_entries(texts: list[str], contents: Contents) -> dict[str, tuple[str, float]]:
+def best_entries(texts: list[str], contents: Contents) -> dict[str, tuple[str, float]]:
     """Return the key and score of the entry that comes first, whatever the decision."""
     return {
         outcome.text: (contents.keys[outcome.matches[0].id], outcome.matches[0].score)
@@ -107,4 +108,5 @@ def _scores(texts: list[str], contents: Contents) -> dict[str, dict[str, float]]
 def _ask_untrained(texts: list[str], contents: Contents) -> list[Outcome]:
     if not texts or not contents.entries:
         return []
-    return Pipeline.assemble(contents.corpus([]), load_encoder(contents.encoder)).answer(texts)
+    faq_alone = replace(contents, written=()).corpus([])
+    return Pipeline.assemble(faq_alone, load_encoder(contents.encoder)).answer(texts)
