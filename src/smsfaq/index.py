@@ -84,22 +84,24 @@ class Index:
         self,
         labels: Labels | None = None,
         *,
-        max_wrong: float | None = None,
+        max_wrong: learning.Setting = None,
+        threshold: learning.Setting = None,
         fresh: bool = False,
         options: ReadOptions = DEFAULT_OPTIONS,
     ) -> TrainingReport:
         """Learn from the stored labels and any that are given. `fresh` keeps only those given.
 
-        `max_wrong` is a goal, such as 0.02 for at most 2% wrong answers. It is kept too.
+        `max_wrong` is a goal, such as 0.02 for at most 2% wrong answers. `threshold` is the score
+        below which a message is rejected. Both work with no labels, and are kept until "none".
         """
-        if max_wrong is not None and not 0 < max_wrong < 1:
-            raise InputError("The share of wrong answers must lie between 0% and 100%.")
         if fresh and labels is None:
             raise InputError("A fresh start would remove every label. Give those to start from.")
         snapshot = self._look(wait=True)
         messages = None if labels is None else self.labelled(labels, options)
         origin: Origin = "file" if isinstance(messages, MessageFile) else "python"
-        self._snapshot, report = learning.train(snapshot, messages, origin, max_wrong, fresh)
+        self._snapshot, report = learning.train(
+            snapshot, messages, origin, max_wrong, threshold, fresh
+        )
         return report
 
     def labels(self) -> list[Label]:

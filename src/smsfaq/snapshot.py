@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from smsfaq.encoders import NO_ENCODER
 from smsfaq.errors import InputError, StoreError
 from smsfaq.indexing.contents import FORMAT, Contents
 from smsfaq.indexing.corpus import Corpus
@@ -13,7 +12,8 @@ from smsfaq.indexing.stores.store import Store
 from smsfaq.indexing.written import in_force
 from smsfaq.pipeline import Pipeline
 from smsfaq.records import Entry
-from smsfaq.reranker.model import Reranker, shipped_reranker
+from smsfaq.reranker.model import Reranker
+from smsfaq.reranker.strictness import reranker_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,13 @@ class IndexInfo:
     labels: int
     """How many labelled messages it was trained on."""
     threshold: float
+    threshold_is_fixed: bool
+    """Whether the user gave it, so that training leaves it alone."""
+    sure: float
+    """The least score of a direct answer."""
+    max_wrong: float | None
+    max_wrong_is_estimate: bool
+    """Whether the labels are too few to measure the goal, so that it rests on other FAQs."""
 
 
 @dataclass(frozen=True)
@@ -69,9 +76,7 @@ class Snapshot:
     @cached_property
     def reranker(self) -> Reranker:
         """The trained model, or else the shipped one."""
-        if self.contents.training is not None:
-            return Reranker.from_json(self.contents.training.reranker)
-        return shipped_reranker(has_encoder=self.contents.encoder != NO_ENCODER)
+        return reranker_of(self.contents)
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -118,4 +123,8 @@ class Snapshot:
             terms=len(contents.terms),
             labels=len(contents.training.labels) if contents.training else 0,
             threshold=self.reranker.threshold,
+            threshold_is_fixed=contents.training_settings.threshold is not None,
+            sure=max(self.reranker.sure, self.reranker.threshold),
+            max_wrong=contents.training_settings.most_wrong,
+            max_wrong_is_estimate=contents.estimated_goal is not None,
         )

@@ -76,7 +76,7 @@ def test_the_model_does_not_depend_on_the_labels_history(tmp_path, examples):
 def test_a_refused_training_stores_nothing(tmp_path):
     index = build(tmp_path)
     index.set_labels("blue moon", "hours")
-    for wrong in ({"max_wrong": 0.01}, {}):
+    for wrong in ({"max_wrong": 2}, {}):
         message = LabelledMessage("1", ATE, ("card" if wrong else "unknown",))
         with pytest.raises(InputError):
             index.train([message], fresh=True, **wrong)

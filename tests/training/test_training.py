@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import lightgbm
 import numpy as np
 import pytest
@@ -67,9 +69,10 @@ def test_labels_add_up_and_the_newest_wins_unless_fresh(index):
 
 def test_a_goal_is_met_and_a_rebuild_keeps_the_training(index, labels, examples, tmp_path):
     with pytest.raises(InputError, match="no threshold"):
-        index.train(labels[:20], max_wrong=0.01)
+        index.train([replace(m, matches=("hours",)) for m in labels], max_wrong=0.02)
     report = index.train(labels, max_wrong=0.05)
     assert report.after.wrong <= 0.05
+    assert not report.is_estimate
     assert report.after.answered > 0.3
     edited = [entry for entry in read_faq([examples / "faq.csv"]) if entry.id != "hours"]
     rebuilt = Index.build([*edited, Entry("pets", ("Can I bring my dog?",), "No.")], tmp_path)

@@ -90,4 +90,9 @@ def info(location: IndexLocation = None, as_json: AsJson = False) -> None:
     if as_json:
         say_json(about)
     else:
-        say_table((about | {"domains": ", ".join(about["domains"]) or "none"}).items())
+        about["domains"] = ", ".join(about["domains"]) or "none"
+        if about.pop("threshold_is_fixed"):
+            about["threshold"] = f"{about['threshold']:.3f} (set with --threshold)"
+        basis = "an estimate from other FAQs" if about.pop("max_wrong_is_estimate") else "measured"
+        about["max_wrong"] = f"{about['max_wrong']:.1%} ({basis})" if about["max_wrong"] else "none"
+        say_table(about.items())

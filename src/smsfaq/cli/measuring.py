@@ -14,6 +14,7 @@ from smsfaq.errors import InputError
 
 if TYPE_CHECKING:
     from smsfaq.eval.metrics import Evaluation
+    from smsfaq.labels.learning import Setting
 
 _QUERIES = "Labelled messages: a table id,text,matches, or FIRE XML."
 QueriesFile = Annotated[Path, Argument(help=_QUERIES)]
@@ -38,9 +39,13 @@ def train(
     queries_file: Annotated[Path | None, Argument(help=_QUERIES)] = None,
     location: IndexLocation = None,
     max_wrong: Annotated[
-        str | None, Option(metavar="SHARE", help="A goal, such as 2%: at most 2% wrong answers.")
+        str | None,
+        Option(metavar="SHARE|none", help="A goal, such as 5%: at most 5% wrong answers."),
     ] = None,
-    fresh: Annotated[bool, Option("--fresh", help="Forget earlier labels and the goal.")] = False,
+    threshold: Annotated[
+        str | None, Option(metavar="SCORE|none", help="Reject below this score, such as 0.5.")
+    ] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Forget earlier labels and settings.")] = False,
     as_json: AsJson = False,
     text_column: Column = None,
     matches_column: Column = None,
@@ -48,13 +53,19 @@ def train(
     sheet: Sheet = None,
     encoding: Encoding = None,
 ) -> None:
-    """Learn from the stored labels, after adding those of a file if one is given."""
+    """Learn from the stored labels, after adding those of a file if one is given.
+
+    --max-wrong and --threshold need no labels, and are kept until you give them as none.
+    """
     options = smsfaq.ReadOptions(
         encoding, sheet, id_column, text_column=text_column, matches_column=matches_column
     )
-    goal = None if max_wrong is None else _share(max_wrong)
+    goal = _setting("--max-wrong", max_wrong, "a share such as 2% or 0.02")
+    least = _setting("--threshold", threshold, "a score between 0 and 1, such as 0.5")
     index = smsfaq.Index.open(location)
-    report = index.train(queries_file, max_wrong=goal, fresh=fresh, options=options)
+    report = index.train(
+        queries_file, max_wrong=goal, threshold=least, fresh=fresh, options=options
+    )
     if as_json:
         say_json(asdict(report))
         return
@@ -118,13 +129,17 @@ def evaluate(
         _describe(evaluation)
 
 
-def _share(text: str) -> float:
+def _setting(option: str, text: str | None, wanted: str) -> Setting:
+    if text is None:
+        return None
+    if text.lower() == "none":
+        return "none"
     try:
         share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
         share = -1
     if not 0 < share < 1:
-        raise InputError(f"--max-wrong is '{text}'. Give a share such as 2% or 0.02.")
+        raise InputError(f"{option} is '{text}'. Give {wanted}, or none to clear it.")
     return share
 
 

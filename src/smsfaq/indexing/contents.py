@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import asdict, astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -25,6 +25,14 @@ _WRITTEN_FILE = "written.json"
 _MALFORMED = (KeyError, TypeError, ValueError, EOFError)
 
 
+@dataclass(frozen=True, slots=True)
+class TrainingSettings:
+    """How strict the user wants the index to be. They hold with or without labels."""
+
+    most_wrong: float | None = None
+    threshold: float | None = None
+
+
 @dataclass(frozen=True)
 class Training:
     """What `train` learnt, and from what. The next training starts from the label store."""
@@ -35,6 +43,7 @@ class Training:
     """The labels, normalised, if they serve as further wordings; otherwise none."""
     reranker: Mapping[str, Any]
     most_wrong: float | None
+    """The goal, if these labels were enough to measure it."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,13 @@ class Contents:
     stored_format: int = FORMAT
     is_stored_unmasked: bool = False
     """Whether the files that these contents came from hold something that is now masked."""
+    training_settings: TrainingSettings = field(default_factory=TrainingSettings)
+
+    @property
+    def estimated_goal(self) -> float | None:
+        """The goal for wrong answers, unless training measured it."""
+        goal = self.training_settings.most_wrong
+        return None if self.training and self.training.most_wrong == goal else goal
 
     @cached_property
     def keys(self) -> Mapping[str, str]:
@@ -103,6 +119,7 @@ class Contents:
                 "encoder": self.encoder,
                 "encoder_hash": self.encoder_hash,
                 "terms": self.terms,
+                "training": asdict(self.training_settings),
             },
             "entries.json": [[e.id, e.wordings, e.answer, e.domain, e.key] for e in self.entries],
         }
@@ -151,7 +168,8 @@ class Contents:
             raise StoreError(f"A later smsfaq wrote the index at {location}. Upgrade smsfaq.")
         language, encoder, terms = (settings[key] for key in ("language", "encoder", "terms"))
         weights, format = settings.get("encoder_hash", ""), settings["format"]
-        return cls((), language, encoder, terms, encoder_hash=weights, stored_format=format)
+        contents = cls((), language, encoder, terms, encoder_hash=weights, stored_format=format)
+        return replace(contents, training_settings=TrainingSettings(**settings.get("training", {})))
 
     def _with_entries(self, files: Mapping[str, bytes]) -> Self:
         entries = [
@@ -180,7 +198,11 @@ class Contents:
             duplicates = {(label.id, label.matches) for label in masked}
             examples = [e for e in examples if (e.id, e.matches) not in duplicates] + masked
         training = Training(labels, examples, stored["reranker"], stored["most_wrong"])
-        return replace(self, training=training, is_stored_unmasked=bool(masked))
+        goal = self.training_settings.most_wrong or training.most_wrong  # format 1 has it only here
+        settings = replace(self.training_settings, most_wrong=goal)
+        return replace(
+            self, training=training, training_settings=settings, is_stored_unmasked=bool(masked)
+        )
 
 
 def _is_mostly_secret(text: str) -> bool:

@@ -7,12 +7,12 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from smsfaq.errors import InputError, StoreError
-from smsfaq.indexing.contents import Contents
+from smsfaq.indexing.contents import Contents, TrainingSettings
 from smsfaq.indexing.identity import AWAITED, key_of
 from smsfaq.indexing.stores.store import Store
 from smsfaq.labels import migration
 from smsfaq.labels.records import Label, Origin, State, StoredLabel, label_id, wording_key
-from smsfaq.labels.store import LabelStore, TrainingSettings
+from smsfaq.labels.store import LabelStore
 from smsfaq.records import Entry, LabelledMessage
 from smsfaq.text.tokens import LONGEST_MESSAGE, require_short, tokenize
 
@@ -32,8 +32,7 @@ class LabelSet:
             found += migration.labels_in_index(contents, written_at)
         self.labels = migration.newest_of(found)
         """By id."""
-        most_wrong = contents.training.most_wrong if contents.training else None
-        self.settings = stored.settings or TrainingSettings(most_wrong)
+        self.settings = stored.settings or contents.training_settings
         self._is_settled = False
         if self.labels or self._in_log is not None:
             with suppress(StoreError):  # a read-only index can still be read

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 
+from smsfaq.indexing.contents import TrainingSettings
 from smsfaq.indexing.stores.store import Store
 from smsfaq.indexing.stores.tables.locations import has_tables, open_tables
 from smsfaq.indexing.stores.tables.storage import Record, Schema
@@ -15,13 +16,6 @@ from smsfaq.records import Entry
 _TABLE = "records"
 _LABEL, _ENTRY, _SETTINGS = "label", "entry", "settings"
 LABELS = Schema("labels", "label store", (_TABLE,))
-
-
-@dataclass(frozen=True, slots=True)
-class TrainingSettings:
-    """What training needs besides the FAQ and the labels."""
-
-    most_wrong: float | None = None
 
 
 @dataclass

@@ -30,6 +30,8 @@ class Reranker:
     """Between the threshold and this score, the sender is asked to choose."""
     plausible: float = 0.3
     """A rejection suggests its best entries if their scores add up to this."""
+    wrong_shares: tuple[tuple[float, float], ...] = ()
+    """For rising values of `sure`, the share of direct answers wrong in cross-validation."""
 
     def probabilities(self, logits: Floats) -> Floats:
         """Calibrate the trees' output."""
@@ -56,6 +58,7 @@ class Reranker:
         parts = {
             "features": tuple(stored["features"]),
             "forest": Forest.from_json(stored["forest"]),
+            "wrong_shares": tuple(map(tuple, stored.get("wrong_shares", ()))),
         }
         return cls(**{**stored, **parts})
 

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from smsfaq.encoders import NO_ENCODER, load_encoder
-from smsfaq.indexing.contents import Contents
+from smsfaq.encoders import load_encoder
+from smsfaq.indexing.contents import Contents, TrainingSettings
 from smsfaq.indexing.identity import key_of
 from smsfaq.indexing.written import unlabelled
 from smsfaq.pipeline import Pipeline
 from smsfaq.records import LabelledMessage, Outcome
-from smsfaq.reranker.model import shipped_reranker
+from smsfaq.reranker.strictness import reranker_of
 from smsfaq.training.report import TrainingReport
 
 # A "no answer" label speaks only of the entries of its day. It gives way to a new entry with this
@@ -19,21 +19,27 @@ _NEAR_CERTAIN = 0.9
 
 
 def trained(
-    contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
+    contents: Contents, labels: Sequence[LabelledMessage], settings: TrainingSettings
 ) -> tuple[Contents, TrainingReport]:
     """Train on the labels. If none is usable, the contents go back to the shipped model."""
-    contents = replace(contents, training=None)
-    if all(label.matches and contents.keys.keys().isdisjoint(label.matches) for label in labels):
-        threshold = _shipped_threshold(contents)
-        return contents, TrainingReport(0, 0, "kept", False, threshold, None, None, None)
+    contents = replace(contents, training=None, training_settings=settings)
+    report = TrainingReport(0, 0, "kept", False, None, None)
+    if any(not m.matches or not contents.keys.keys().isdisjoint(m.matches) for m in labels):
+        from smsfaq.training.selection import train  # LightGBM takes seconds to import
 
-    from smsfaq.training.selection import train  # LightGBM and scikit-learn take seconds to import
-
-    contents.checked_encoder()  # vectors of two encoders must never be stored together
-    # A label that is also a written wording would be too easy to stand for new messages.
-    tried = replace(contents, written=unlabelled(contents.written, labels))
-    training, report = train(tried, labels, most_wrong)
-    return replace(contents, training=training), report
+        contents.checked_encoder()  # vectors of two encoders must never be stored together
+        # A label that is also a written wording would be too easy to stand for new messages.
+        tried = replace(contents, written=unlabelled(contents.written, labels))
+        training, report = train(tried, labels)
+        contents = replace(contents, training=training)
+    reranker = reranker_of(contents)
+    return contents, replace(
+        report,
+        threshold=reranker.threshold,
+        sure=reranker.sure,
+        most_wrong=settings.most_wrong,
+        is_estimate=contents.estimated_goal is not None,
+    )
 
 
 def with_ids_followed(
@@ -92,10 +98,6 @@ def best_entries(texts: list[str], contents: Contents) -> dict[str, tuple[str, f
         for outcome in _ask_untrained(texts, contents)
         if outcome.matches
     }
-
-
-def _shipped_threshold(contents: Contents) -> float:
-    return shipped_reranker(has_encoder=contents.encoder != NO_ENCODER).threshold
 
 
 def _scores(texts: list[str], contents: Contents) -> dict[str, dict[str, float]]:

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import logit
 
 from smsfaq.encoders import NO_ENCODER
-from smsfaq.errors import InputError
 from smsfaq.indexing.contents import Contents, Training
 from smsfaq.ragged import Floats, Ints
 from smsfaq.records import LabelledMessage
@@ -17,6 +15,7 @@ from smsfaq.reranker.fitting import Bools, TrainingSet
 from smsfaq.reranker.model import Reranker, shipped_reranker
 from smsfaq.training.held_out import ask_held_out
 from smsfaq.training.report import Figures, TrainingReport
+from smsfaq.training.thresholds import BestMatches, with_thresholds
 
 Method = Literal["kept", "recalibrated", "refitted"]
 
@@ -50,9 +49,7 @@ class _Trial:
         )
 
 
-def train(
-    contents: Contents, labels: Sequence[LabelledMessage], most_wrong: float | None
-) -> tuple[Training, TrainingReport]:
+def train(contents: Contents, labels: Sequence[LabelledMessage]) -> tuple[Training, TrainingReport]:
     """Start from the shipped model, and try ever richer uses of the labels."""
     shipped = shipped_reranker(has_encoder=contents.encoder != NO_ENCODER)
     ids = {entry.id for entry in contents.entries}
@@ -60,11 +57,7 @@ def train(
     held_out = ask_held_out(contents, usable)
     examples, tried, folds = held_out.examples, held_out.tried, held_out.folds
     if held_out.plain is None or held_out.with_examples is None:
-        if most_wrong is not None:
-            raise InputError("The FAQ has all these messages as wordings. A goal needs new ones.")
-        report = TrainingReport(
-            len(examples), 0, "kept", False, shipped.threshold, None, None, None
-        )
+        report = TrainingReport(len(examples), 0, "kept", False, None, None)
         return Training(labels, [], shipped.to_json(), None), report
     rows = {False: held_out.plain, True: held_out.with_examples}
     trials = [
@@ -75,20 +68,16 @@ def train(
     best = trials[0]
     for trial in trials[1:]:
         best = trial if _is_better(trial, best) else best
-    threshold = _threshold(best, shipped, most_wrong, len(tried))
-    reranker = replace(_fit(best.method, shipped, best.rows), threshold=threshold)
-    # Labels are seldom a fair sample, so they never lower the bar for a direct answer.
-    bar = reranker.probabilities(np.array(logit(shipped.sure)))
-    reranker = replace(reranker, sure=max(shipped.sure, float(bar)))
+    fitted = _fit(best.method, shipped, best.rows)
+    matches = BestMatches(*best.leaders(), best.rows.is_answerable, len(tried))
+    reranker, most_wrong = with_thresholds(fitted, shipped, matches, contents.training_settings)
     report = TrainingReport(
         labels=len(examples),
         tried=len(tried),
         method=best.method,
         uses_examples=best.uses_examples,
-        threshold=threshold,
-        most_wrong=most_wrong,
         before=trials[0].figures(shipped.threshold, len(tried)),
-        after=best.figures(threshold, len(tried)),
+        after=best.figures(reranker.threshold, len(tried)),
     )
     kept = examples if best.uses_examples else []
     return Training(labels, kept, reranker.to_json(), most_wrong), report
@@ -137,19 +126,3 @@ def _is_better(trial: _Trial, best: _Trial) -> bool:
     return bool(
         gains.mean() >= (-0.5 * chance if trial.method == best.method else 1.5 * chance + 1e-9)
     )
-
-
-def _threshold(best: _Trial, shipped: Reranker, most_wrong: float | None, messages: int) -> float:
-    scores, is_right = best.leaders()
-    if most_wrong is None:
-        if best.method == "kept":
-            return shipped.threshold
-        return learning.best_threshold(scores, is_right, best.rows.is_answerable, shipped.threshold)
-    threshold = learning.threshold_for_goal(scores[:messages], is_right[:messages], most_wrong)
-    if threshold is None:
-        raise InputError(
-            f"These {messages} labelled messages show no threshold with at most {most_wrong:.1%} "
-            f"wrong answers; that takes {round(1 / most_wrong)} confident right answers or more. "
-            "Label more messages, mend wrong labels, or allow more with --max-wrong."
-        )
-    return threshold
