@@ -13,7 +13,7 @@ import smsfaq
 from smsfaq.cli.options import AsJson, IndexLocation
 from smsfaq.cli.output import say, say_json
 from smsfaq.errors import InputError
-from smsfaq.records import Explanation, Outcome
+from smsfaq.records import Explanation, Match, Outcome
 
 Text = Annotated[
     str | None, Argument(help="Without it: one message a line from standard input, or a prompt.")
@@ -95,14 +95,19 @@ def _describe(outcome: Outcome, *, is_echoed: bool) -> None:
         say(best.answer or "(This entry has no answer text.)")
     elif outcome.decision == "clarify":
         say("Which do you mean?")
-        for number, match in enumerate(outcome.matches[: outcome.offered], 1):
-            say(f"{number}. {match.question}  [{match.id}, {match.score:.2f}]")
+        _list(outcome.matches[: outcome.offered])
     else:
-        say("No answer.")
+        say("No answer. Did you mean:" if outcome.suggested else "No answer.")
+        _list(outcome.matches[: outcome.suggested])
     if outcome.explanation:
         _explain(outcome, outcome.explanation)
     if is_echoed:
         say()
+
+
+def _list(choices: tuple[Match, ...]) -> None:
+    for number, match in enumerate(choices, 1):
+        say(f"{number}. {match.question}  [{match.id}, {match.score:.2f}]")
 
 
 def _explain(outcome: Outcome, explanation: Explanation) -> None:

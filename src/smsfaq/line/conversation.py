@@ -14,7 +14,7 @@ from smsfaq.line.incoming import Incoming
 from smsfaq.line.keywords import Keywords
 from smsfaq.line.log.message_log import MessageLog
 from smsfaq.line.log.records import Conversation, Message
-from smsfaq.line.replies import answer_or_fallback, reply_to
+from smsfaq.line.replies import answer_or_fallback, menu_of, reply_to
 from smsfaq.line.segments import as_sms
 from smsfaq.line.settings import LineSettings
 
@@ -22,6 +22,7 @@ SECONDS_TO_REPLY = 8.0
 """Twilio waits 15 seconds, and a cluster that is down takes longer than that to fail."""
 
 _MENU_NUMBER = re.compile(r"\W*+(\d)\W*+")
+_YES_OR_NO = {"yes": 1, "no": 0}
 # Set by hand. The threads mostly wait for the log, and senders share the locks by hash.
 _LOCKS = 64
 _THREADS = 40
@@ -83,8 +84,12 @@ class Line:
             return keyword
         if incoming.content == "media":
             return Message(text, "media", reply=as_sms(self._settings.media_text).text)
-        if (number := _MENU_NUMBER.fullmatch(text)) and (menu := self._open_menu(conversation)):
-            return self._pick(text, int(number[1]), menu)
+        number = _MENU_NUMBER.fullmatch(text)
+        if (number or incoming.word in _YES_OR_NO) and (menu := self._open_menu(conversation)):
+            if number:
+                return self._pick(text, int(number[1]), menu)
+            if menu.menu_size == 1 and menu.status == "reject":  # still waiting for a choice
+                return self._pick(text, _YES_OR_NO[incoming.word], menu)
         return self._ask(text)
 
     def _ask(self, text: str) -> Message:
@@ -92,9 +97,8 @@ class Line:
         if self._index.current() is not snapshot:  # a rebuild may have changed the ids
             return self._ask(text)
         message = Message.from_outcome(outcome, snapshot.reranker.threshold)
-        if outcome.decision == "clarify":
-            offered = outcome.matches[: outcome.offered]
-            message = replace(message, menu_keys=[snapshot.entries[m.id].key for m in offered])
+        keys = [snapshot.entries[match.id].key for match in menu_of(outcome, self._settings)]
+        message = replace(message, menu_keys=keys, suggested=outcome.suggested if keys else 0)
         if outcome.decision == "answer" and not outcome.matches[0].answer.strip():
             message = replace(message, status="empty")
         return replace(message, reply=reply_to(outcome, self._settings).text)
@@ -104,7 +108,10 @@ class Line:
         return menu if menu and time.time() < menu.at + 60 * self._settings.menu_minutes else None
 
     def _pick(self, text: str, number: int, menu: Message) -> Message:
-        if not 1 <= number <= menu.offered:
+        if number == 0:
+            self._log.save([replace(menu, status="declined", chosen="")])
+            return Message(text, "choice", reply=as_sms(self._settings.fallback_text).text)
+        if number > menu.menu_size:
             return Message(text, "choice", reply=menu.reply)
         snapshot, chosen = self._index.current(), menu.candidates[number - 1][0]
         # A rebuild may have renumbered or removed it. An older smsfaq logged no keys.

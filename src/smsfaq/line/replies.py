@@ -5,19 +5,25 @@ from collections.abc import Iterator, Mapping
 
 from smsfaq.line.segments import Sms, as_sms
 from smsfaq.line.settings import LineSettings
-from smsfaq.records import Entry, Outcome
+from smsfaq.records import Entry, Match, Outcome
 
 _LONGEST_CHOICE = 140  # characters; set by hand, to stay within one segment
 
 
+def menu_of(outcome: Outcome, settings: LineSettings) -> tuple[Match, ...]:
+    """Return the entries that the sender may pick from: a clarify's, or the suggestions."""
+    if outcome.decision == "clarify":
+        return outcome.matches[: outcome.offered]
+    return outcome.matches[: outcome.suggested] if settings.suggestion_text else ()
+
+
 def reply_to(outcome: Outcome, settings: LineSettings) -> Sms:
     """Return the answer, a numbered menu or the fallback."""
-    if outcome.decision != "clarify":
+    if not (menu := menu_of(outcome, settings)):
         return answer_or_fallback(outcome.matches[0].answer if outcome.offered else "", settings)
-    choices = (
-        f"{number}. {_shortened(match.question)}"
-        for number, match in enumerate(outcome.matches[: outcome.offered], 1)
-    )
+    choices = [f"{number}. {_shortened(match.question)}" for number, match in enumerate(menu, 1)]
+    if outcome.suggested:
+        return as_sms("\n".join([settings.suggestion_text, *choices, f"0. {settings.none_text}"]))
     return as_sms("\n".join([settings.menu_text, *choices]).strip())
 
 

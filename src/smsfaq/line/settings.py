@@ -16,6 +16,11 @@ class LineSettings:
         "The reply when the FAQ has no answer.",
     )
     menu_text: str = _setting("Which do you mean? Reply with a number.", "A menu's first line.")
+    suggestion_text: str = _setting(
+        "Did you mean one of these? Reply with a number.",
+        "The first line above suggestions. If it is empty, the fallback is sent instead.",
+    )
+    none_text: str = _setting("None of these", "The last choice under suggestions, numbered 0.")
     apology_text: str = _setting(
         "Sorry, we cannot look that up just now. Please try again later.",
         "The reply when the index or the log is down.",

@@ -76,7 +76,11 @@ def api_routes(index: Index, log: MessageLog, workers: Executor) -> APIRouter:
 
     @router.post("/ask", response_model=Outcome)
     async def ask(question: Question) -> Response:
-        """Answer a message, with the object that `smsfaq ask --json` prints."""
+        """Answer a message, with the object that `smsfaq ask --json` prints.
+
+        `offered` counts the first matches to give the sender. For a `reject`, `suggested` counts
+        those that are worth a "did you mean", from 0 to 3. Otherwise it is 0.
+        """
         return _json(await asyncio.wrap_future(batcher.submit(question.text, question.domain)))
 
     @router.post(BATCH_PATH, response_model=Outcomes)

@@ -15,7 +15,7 @@ from smsfaq.line.log.records import DOUBTFUL, Conversation, Message, OptOutList
 
 DEFAULT_KEEP_DAYS = 30  # set by hand
 _KEEP_DAYS = "keep_days"
-_UNANSWERED = ("clarify", "reject", "empty", "limited", "late")
+_UNANSWERED = ("clarify", "declined", "reject", "empty", "limited", "late")
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,8 @@ Status = Literal[
     "answer",
     "unsure",  # answered, with a score nearer to the threshold than to 1
     "clarify",
-    "picked",  # a clarify whose sender then chose from the menu
+    "picked",  # the sender then chose from the menu or the suggestions
+    "declined",  # the sender then chose none of them
     "reject",
     "empty",  # the entry has no answer text, so the fallback was sent
     "choice",  # a number sent in reply to a menu
@@ -30,7 +31,7 @@ Status = Literal[
     "notice",
 ]
 OptOutList = Literal["line", "carrier"]
-DOUBTFUL: tuple[Status, ...] = ("unsure", "clarify", "picked", "reject")
+DOUBTFUL: tuple[Status, ...] = ("unsure", "clarify", "picked", "declined", "reject")
 
 
 def _new_id() -> str:
@@ -52,6 +53,7 @@ class Message:
     decision: str = ""
     candidates: Sequence[tuple[str, float]] = ()
     offered: int = 0
+    suggested: int = 0
     menu_keys: Sequence[str] = ()
     """The keys of a menu's entries, whose ids may change before the sender picks."""
     chosen: str = ""
@@ -62,6 +64,11 @@ class Message:
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", mask(self.text)[:LONGEST_MESSAGE])
 
+    @property
+    def menu_size(self) -> int:
+        """How many entries the sender could pick from, or 0 if there was no menu."""
+        return self.offered if self.offered > 1 else self.suggested
+
     @classmethod
     def from_outcome(cls, outcome: Outcome, threshold: float) -> Self:
         """Describe a question and what the index made of it."""
@@ -71,6 +78,7 @@ class Message:
             decision=outcome.decision,
             candidates=[(match.id, match.score) for match in outcome.matches],
             offered=outcome.offered,
+            suggested=outcome.suggested,
         )
 
 
@@ -104,6 +112,6 @@ class Conversation:
         times = sorted({*self.replied_at, message.at})
         menu = self.menu
         if message.at == times[-1] and message.status not in ("choice", "keyword"):
-            menu = message.id if message.offered > 1 else ""
+            menu = message.id if message.menu_size else ""
         knows_of_limit = self.knows_of_limit and message.at in self.replied_at
         return type(self)([at for at in times if at > times[-1] - HOUR], menu, knows_of_limit)

@@ -22,8 +22,8 @@ def labels_csv(labels: Iterable[Label]) -> str:
 
 
 def gaps_csv(groups: Iterable[Group]) -> str:
-    """Return a row for each wording that is still rejected, the largest group first."""
-    gaps = [[w for w in group.wordings if w.decision == "reject"] for group in groups]
+    """Return a row for each wording that still finds no entry, the largest group first."""
+    gaps = [[w for w in group.wordings if w.is_gap] for group in groups]
     gaps.sort(key=lambda wordings: -sum(wording.count for wording in wordings))
     rows = (
         (f"gap-{wording_key(wording.text)}", wording.text, NOT_LABELLED, number, wording.count)

@@ -31,6 +31,17 @@ class Wording:
     count: int
     decision: Decision
     """What the index decides now."""
+    picked: int
+    """How many of its senders chose an entry from a menu or from suggestions."""
+    declined: int
+    """How many chose none of them."""
+
+    @property
+    def is_gap(self) -> bool:
+        """Whether the FAQ seems to lack the answer. A sender who picked an entry found one."""
+        if self.decision == "reject":
+            return self.picked < self.count
+        return self.decision == "clarify" and self.declined > 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +84,11 @@ class _Asked:
             if was_candidate and message.decision != "answer":
                 return "reject" if message.decision == "reject" else "clarify"
         return outcome.decision
+
+    def wording(self) -> Wording:
+        picked = sum(message.status == "picked" for message in self.copies)
+        declined = sum(message.status == "declined" for message in self.copies)
+        return Wording(self.outcome.text, len(self.copies), self.decision, picked, declined)
 
     def is_doubtful(self, threshold: float) -> bool:
         return self.decision != "answer" or status_of(self.outcome, threshold) != "answer"
@@ -145,6 +161,6 @@ def _group(members: list[_Asked], snapshot: Snapshot) -> Group:
     entries = [snapshot.entries[id] for id in ids[:_SUGGESTIONS]]
     return Group(
         count,
-        [Wording(one.outcome.text, len(one.copies), one.decision) for one in members],
+        [one.wording() for one in members],
         [Suggestion(e.id, e.wordings[0], e.answer, scores[e.id], picks[e.id]) for e in entries],
     )

@@ -63,7 +63,7 @@ async function tryMessage() {
   byId("trial").replaceChildren(
     make("p.row", {},
       make("span", {}, make("small", {}, "Read as "), make("bdi", {}, outcome.normalized)),
-      make(`span.badge.${outcome.decision}`, {}, outcome.decision)),
+      make(`span.badge.${outcome.decision}`, {}, outcome.suggested ? `reject, ${counted(outcome.suggested, "suggestion")}` : outcome.decision)),
     make("p.reply", { dir: "auto" }, reply.text || "(Nothing is sent.)"),
     make("small", {}, `${counted(reply.segments, "segment")}, ${reply.encoding}${isOver ? ", over the budget" : ""}`),
     table(outcome.matches.map((match) => [match.question, bar(match.score), match.score.toFixed(2)])),
@@ -102,8 +102,9 @@ function groupCard({ count, wordings, suggestions }) {
   const find = guarded(async () =>
     found.replaceChildren(...(await call("POST", "entries", { text: field.value })).map(entryButton)));
   const search = make("form", { hidden: true, onsubmit: find }, field, make("button", {}, "Find"));
-  const lines = wordings.map(({ text, count }, n) =>
-    make("label", {}, boxes[n], make("bdi", {}, text), count > 1 && make("small", {}, `×${count}`)));
+  const lines = wordings.map(({ text, count, declined }, n) =>
+    make("label", {}, boxes[n], make("bdi", {}, text), count > 1 && make("small", {}, `×${count}`),
+      declined && make("small", {}, ` menu declined by ${declined}`)));
   card.append(
     make("div.row", {}, make("div", {}, ...lines), make("span.badge", {}, counted(count, "message"))),
     make("div.choices", {}, ...suggestions.map(entryButton),
