@@ -76,7 +76,8 @@ def test_a_goal_is_met_and_a_rebuild_keeps_the_training(index, labels, examples,
     assert report.after.answered > 0.3
     edited = [entry for entry in read_faq([examples / "faq.csv"]) if entry.id != "hours"]
     rebuilt = Index.build([*edited, Entry("pets", ("Can I bring my dog?",), "No.")], tmp_path)
-    assert (rebuilt.info().threshold, rebuilt.info().labels) == (report.threshold, report.labels)
+    kept = report.labels - sum(label.state == "overruled" for label in rebuilt.labels())
+    assert (rebuilt.info().threshold, rebuilt.info().labels) == (report.threshold, kept)
     assert rebuilt.ask("cn i brng my dog").matches[0].id == "pets"
 
 
