@@ -80,6 +80,13 @@ def build(
     return snapshot, BuildReport(changes, contents.vectors.encoded, check_faq(snapshot.corpus))
 
 
+def unstored(faq: Faq, language: str | None, encoder: str | None, options: ReadOptions) -> Contents:
+    """Return what a first build of the FAQ would hold, without storing it."""
+    entries = _entries(faq, options)
+    require_usable(entries)
+    return _next_contents(Contents.salvage({}, ""), with_keys(entries), language, encoder, None)
+
+
 def _next_contents(
     previous: Contents,
     entries: Sequence[Entry],

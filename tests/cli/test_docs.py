@@ -50,7 +50,7 @@ def serving(script):
             process.send_signal(signal.SIGTERM)
 
 
-@pytest.mark.parametrize("page", ["indexing.md", "asking.md", "training.md"])
+@pytest.mark.parametrize("page", ["indexing.md", "asking.md", "training.md", "enrich.md"])
 def test_the_commands_of_a_page_run(page):
     assert "".join(map(run, commands(page)))
 

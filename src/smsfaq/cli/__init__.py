@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from smsfaq.cli import asking, building, labels, measuring, pairs, serving
+from smsfaq.cli import asking, building, enrich, labels, measuring, pairs, serving
 from smsfaq.cli.output import PrintableFormatter, open_output, printable
 from smsfaq.errors import SmsFaqError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(building.index)
+app.command()(enrich.enrich)
 app.command()(asking.ask)
 app.command()(measuring.train)
 app.command("eval")(measuring.evaluate)

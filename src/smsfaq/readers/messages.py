@@ -13,9 +13,8 @@ from smsfaq.readers.options import DEFAULT_OPTIONS, ReadOptions
 from smsfaq.readers.rows import ITEM_SEPARATOR, Row, single, warn_about
 from smsfaq.readers.table import Layout, is_prose, read_table
 from smsfaq.records import NO_ANSWER, NOT_LABELLED, LabelledMessage
+from smsfaq.safe_csv import without_formula_guard
 
-# A CSV export puts an apostrophe before what a spreadsheet would run as a formula.
-_FORMULA_GUARD = re.compile(r"\A'(?='*[=+\-@\t\n])")
 _LABEL_SEPARATOR = re.compile(f"[\n{ITEM_SEPARATOR}]")
 _MOST_COMMAS_IN_ID = 20  # Set by hand, to bound the search for ids that hold commas.
 # An older smsfaq exported gaps with such ids. There, empty matches means not labelled yet.
@@ -71,7 +70,7 @@ class MessageFile:
     def __iter__(self) -> Iterator[LabelledMessage]:
         for number, (_, cells) in enumerate(self._table.rows, 1):
             if self._table.delimited:
-                cells = [_FORMULA_GUARD.sub("", cell) for cell in cells]
+                cells = [without_formula_guard(cell) for cell in cells]
             text, labels, message_id, gap = cells
             if text and not _is_unlabelled(labels, message_id, gap):
                 matches = _split_labels(labels, self._ids)

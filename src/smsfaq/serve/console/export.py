@@ -1,24 +1,18 @@
 """Write labels and gaps as CSV that `smsfaq train` reads and a spreadsheet does not run."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from smsfaq.labels.records import Label, wording_key
 from smsfaq.records import NOT_LABELLED
+from smsfaq.safe_csv import safe_csv
 from smsfaq.serve.console.review import Group
-
-# Cells that a spreadsheet would run get an apostrophe, which the reader of labels removes again.
-_FORMULA = re.compile(r"\A(?='*[=+\-@])")
-_SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 def labels_csv(labels: Iterable[Label]) -> str:
     """Return a row for each label, except those that would undo a newer entry."""
     labels = (label for label in labels if label.state != "overruled")
     rows = ((label.id, label.text, ",".join(label.matches)) for label in labels)
-    return _csv(("id", "text", "matches"), rows)
+    return safe_csv(("id", "text", "matches"), rows)
 
 
 def gaps_csv(groups: Iterable[Group]) -> str:
@@ -30,15 +24,4 @@ def gaps_csv(groups: Iterable[Group]) -> str:
         for number, wordings in enumerate(gaps, 1)
         for wording in wordings
     )
-    return _csv(("id", "text", "matches", "gap", "count"), rows)
-
-
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    # Quoting every cell stops a spreadsheet that splits at semicolons from finding a formula.
-    writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL, lineterminator="\n")
-    writer.writerows([_cell(str(value)) for value in row] for row in rows)
-    return f"{','.join(header)}\n{text.getvalue()}"
-
-
-def _cell(text: str) -> str:
-    return _FORMULA.sub("'", _SPACE_OR_CONTROL.sub(" ", text).strip())
+    return safe_csv(("id", "text", "matches", "gap", "count"), rows)
