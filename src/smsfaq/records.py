@@ -23,6 +23,10 @@ class Entry:
     key: str = field(default="", compare=False, kw_only=True)
     """Set by an index. It stays the same across builds, whatever becomes of the id."""
     has_generated_id: bool = field(default=False, compare=False, kw_only=True)
+    urgent: bool = field(default=False, kw_only=True)
+    """Whether a message that asks this is an emergency."""
+    menu_title: str = field(default="", kw_only=True)
+    """A short name to show in a menu instead of the question."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,8 @@ class LabelledMessage:
     id: str
     text: str
     matches: tuple[str, ...] = ()
+    urgent: bool | None = None
+    """Whether the message is an emergency, or None if the label does not say."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +81,15 @@ class Outcome:
     explanation: Explanation | None = None
     suggested: int = 0
     """For a rejection, how many of the first matches are worth a "did you mean": 0 to 3."""
+    urgent: bool = False
+    """Whether the message may be an emergency, whatever the decision."""
+    urgent_match: Match | None = None
+    """For an urgent message, the entry to send, if one is clear."""
 
     def to_json(self) -> dict[str, Any]:
         """Return the object that `ask --json` prints."""
         fields = {name: getattr(self, name) for name in self.__slots__}
         fields["matches"] = [{n: getattr(m, n) for n in m.__slots__} for m in self.matches]
+        fields["urgent_match"] = self.urgent_match and asdict(self.urgent_match)
         fields["explanation"] = self.explanation and asdict(self.explanation)
         return {key: value for key, value in fields.items() if value is not None}
