@@ -1,7 +1,7 @@
 """What a gateway hands to the line."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Keyword = Literal["stop", "start", "help"]
@@ -33,6 +33,8 @@ class Incoming:
     """The keywords that the carrier acts on, and replies to, before the line sees them."""
     carrier_keyword: Keyword | None = None
     """The keyword that the carrier reports having acted on, whatever the message's words."""
+    address: str = field(default="", repr=False)
+    """What the channel's `send` needs to write back. It holds the number, so never log it."""
 
     @property
     def word(self) -> str:

@@ -1,5 +1,6 @@
 """What every gateway declares, and what they share."""
 
+import json
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
@@ -10,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from smsfaq.line.incoming import Incoming
+from smsfaq.line.sending import SendError
 from smsfaq.serve.settings import MAX_BODY_BYTES
 from smsfaq.text.masking import pseudonym
 
@@ -47,4 +49,17 @@ class Gateway(ABC):
             raise HTTPException(400, "The message names no sender.")
         conversation = pseudonym(f"{sender} {to}", self.secret)
         message_id = pseudonym(f"{conversation} {id or secrets.token_hex()}", self.secret)
-        return Incoming(self.name, message_id, conversation, text)
+        address = json.dumps({"sender": sender, "to": to})
+        return Incoming(self.name, message_id, conversation, text, address=address)
+
+    def missing_to_send(self) -> list[str]:
+        """Name the variables that must be set before `send` can work."""
+        return []
+
+    def parts(self, text: str) -> list[str]:
+        """Split a text into messages that the gateway accepts."""
+        return [text]
+
+    def send(self, address: str, text: str) -> None:
+        """Send a text to an `Incoming.address`, or raise `SendError`. It blocks."""
+        raise SendError(f"The gateway {self.name} cannot send.", "final")
