@@ -1,6 +1,5 @@
 """Talk to an OpenAI-compatible chat endpoint."""
 
-import ipaddress
 import logging
 import os
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from typing import Any
 import httpx2
 
 from smsfaq.errors import InputError, SmsFaqError
+from smsfaq.hosts import is_local
 
 KEY_VARIABLE = "SMSFAQ_LLM_KEY"
 
@@ -45,7 +45,7 @@ class Endpoint:
         self._key = (os.environ.get(KEY_VARIABLE, "") if key is None else key).strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"${KEY_VARIABLE} holds a character that no key has. Set it again.")
-        if self._key and self._url.scheme == "http" and not _is_local(self._url.host):
+        if self._key and self._url.scheme == "http" and not is_local(self._url.host):
             raise InputError(f"{self._name} would get the key unencrypted. Use https://.")
         self._settings: dict[str, Any] = {"model": model, "temperature": 0.8}
         self._settings["max_tokens"] = _MOST_TOKENS
@@ -66,7 +66,7 @@ class Endpoint:
 
     def _post(self, body: Mapping[str, object]) -> httpx2.Response:
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        use_proxy = self._url.scheme == "https" or not _is_local(self._url.host)
+        use_proxy = self._url.scheme == "https" or not is_local(self._url.host)
         attempt = 0
         while True:
             wait, attempt = 2.0**attempt, attempt + 1
@@ -134,13 +134,6 @@ def _completions_url(text: str) -> httpx2.URL:
         raise InputError(f"Take the password out of the URL, and put the key in ${KEY_VARIABLE}.")
     base = url.path.rstrip("/") or "/v1"
     return url.copy_with(path=base.removesuffix("/chat/completions") + "/chat/completions")
-
-
-def _is_local(host: str) -> bool:
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith((".local", ".internal", ".localhost"))
 
 
 def _retry_after(response: httpx2.Response) -> float:

@@ -4,13 +4,16 @@ import time
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+from smsfaq.errors import StoreError
 from smsfaq.indexing.stores.store import Store
 from smsfaq.indexing.stores.tables.locations import open_tables
-from smsfaq.indexing.stores.tables.storage import Record, Schema, Storage
+from smsfaq.indexing.stores.tables.storage import DAY, Record, Schema, Storage
+from smsfaq.line.faults import report
 from smsfaq.line.sending import Channel, Failure, SendError
 
 _OUTBOX = Schema("outbox", "record of sent replies", ("deliveries",))
 _CLAIM_SECONDS = 120  # set by hand, well above the time that one send call may take
+_LEAST_SECONDS_KEPT = 8 * DAY  # WhatsApp repeats a webhook for seven days
 
 DeliveryStatus = Literal["sending", "sent"] | Failure
 
@@ -38,6 +41,7 @@ class Outbox:
 
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
+        self._unsaved: dict[str, Delivery] = {}
 
     @classmethod
     def beside(cls, store: Store) -> Self:
@@ -50,7 +54,10 @@ class Outbox:
         """Make one attempt, unless the reply with this id is settled or claimed.
 
         `again` is for a person who decides to repeat a `final` or `unknown` failure.
+        A `StoreError` means that this call sent nothing.
         """
+        if unsaved := self._unsaved.pop(id, None):
+            self._save(unsaved)
         before, revision = self._read(id) or (Delivery(id, "retry"), None)
         if before.status not in (("retry", "final", "unknown") if again else ("retry",)):
             return before
@@ -77,7 +84,7 @@ class Outbox:
 
     def expire(self, before: float) -> None:
         """Forget the replies last tried before a time."""
-        self._storage.expire("deliveries", before)
+        self._storage.expire("deliveries", min(before, time.time() - _LEAST_SECONDS_KEPT))
 
     def close(self) -> None:
         """Close the database."""
@@ -95,7 +102,12 @@ class Outbox:
 
     def _save(self, delivery: Delivery) -> Delivery:
         delivery = replace(delivery, at=time.time())
-        self._storage.put("deliveries", [_record(delivery)])
+        try:
+            self._storage.put("deliveries", [_record(delivery)])
+        except StoreError as error:  # the claim stands, so nobody else sends meanwhile
+            report(error)
+            if delivery.status != "sending":
+                self._unsaved[delivery.id] = delivery
         return delivery
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
+from smsfaq.serve.gateways.africastalking import AfricasTalking
 from smsfaq.serve.gateways.gateway import Gateway
 from smsfaq.serve.gateways.kannel import Kannel
 from smsfaq.serve.gateways.twilio import Twilio
+from smsfaq.serve.gateways.whatsapp import WhatsApp
 
-GATEWAYS: list[type[Gateway]] = [Twilio, Kannel]
+GATEWAYS: list[type[Gateway]] = [Twilio, Kannel, AfricasTalking, WhatsApp]
 
 
 def enabled_gateways(environment: Mapping[str, str], public_url: str) -> list[Gateway]:

@@ -1,8 +1,9 @@
-"""Twilio's messaging webhook."""
+"""Twilio's messaging webhook, and its send call."""
 
-from collections.abc import Iterator, Mapping
+import logging
+from collections.abc import Mapping
 from dataclasses import replace
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 from xml.sax.saxutils import escape
 
 from starlette.datastructures import FormData
@@ -11,10 +12,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from smsfaq.errors import InputError
-from smsfaq.line.incoming import AMBIGUOUS_STOPS, KEYWORDS, Incoming, is_from_service, is_short_code
-from smsfaq.serve.gateways.gateway import Gateway, ReplyTo
+from smsfaq.line.incoming import AMBIGUOUS_STOPS, KEYWORDS, Incoming, is_short_code
+from smsfaq.line.sending import SendError
+from smsfaq.serve.gateways.gateway import Address, Gateway, ReplyTo
+from smsfaq.serve.gateways.send_api import code_in, refusal
 
-_LONGEST_MESSAGE = 1600  # Twilio's limit, in UTF-16 units
+_MOST_MESSAGES = 10  # in one TwiML response
+_CUT_MARK = "..."
+_OPTED_OUT = 21610
+
+_log = logging.getLogger(__name__)
 
 
 class Twilio(Gateway):
@@ -22,6 +29,7 @@ class Twilio(Gateway):
 
     name = "twilio"
     secret_variable = "SMSFAQ_TWILIO_TOKEN"
+    longest_message = 1600
 
     def __init__(self, environment: Mapping[str, str], public_url: str) -> None:
         super().__init__(environment, public_url)
@@ -36,6 +44,7 @@ class Twilio(Gateway):
             raise InputError("To check Twilio's signature, install the 'twilio' extra.") from None
         self._validator = RequestValidator(self.secret)
         self._url = public_url.rstrip("/").removesuffix(self.path()) + self.path()
+        self.api = self.send_api("https://api.twilio.com/2010-04-01")
 
     async def handle(self, request: Request, reply_to: ReplyTo) -> Response:
         body = (await request.body()).decode(errors="replace")
@@ -46,34 +55,50 @@ class Twilio(Gateway):
         if not self._validator.validate(url, FormData(list(fields)), signature):
             raise HTTPException(403, "The signature is wrong. Check the token and --public-url.")
         reply = await reply_to(self._read(dict(fields)))
-        messages = "".join(f"<Message>{escape(part)}</Message>" for part in _parts(reply))
+        messages = "".join(f"<Message>{escape(part)}</Message>" for part in self._capped(reply))
         twiml = f'<?xml version="1.0" encoding="UTF-8"?><Response>{messages}</Response>'
         return Response(twiml, media_type="text/xml")
 
+    def send_part(self, address: Address, text: str) -> None:
+        if not (account := address["account"]):
+            raise SendError("Twilio's webhook named no account to send from.", "final")
+        form = {"To": address["sender"], "From": address["to"], "Body": text}
+        if address["service"]:
+            form["MessagingServiceSid"] = address["service"]
+        path = f"/Accounts/{quote(account, safe='')}/Messages.json"
+        response = self.api.call("POST", path, data=form, auth=(account, self.secret))
+        if not response.is_success:
+            code = code_in(response, "code")
+            raise refusal(response, code, "opted_out" if code == _OPTED_OUT else None)
+
+    def _capped(self, reply: str) -> list[str]:
+        parts = self.parts(reply)
+        if len(parts) > _MOST_MESSAGES:
+            _log.warning("An answer was cut to TwiML's %d messages. Shorten it.", _MOST_MESSAGES)
+            parts[_MOST_MESSAGES - 1 :] = [parts[_MOST_MESSAGES - 1][: -len(_CUT_MARK)] + _CUT_MARK]
+        return parts
+
     def _read(self, fields: dict[str, str]) -> Incoming:
         sender, to, text = (fields.get(name, "") for name in ("From", "To", "Body"))
-        incoming = self.incoming(text, id=fields.get("MessageSid"), sender=sender, to=to)
         is_from_app = ":" in sender  # as in whatsapp:+15550100123
-        if not is_from_app and is_from_service(sender):
-            incoming = replace(incoming, content="notice")
-        elif not text.strip() and fields.get("NumMedia", "0") not in ("", "0"):
+        service = fields.get("MessagingServiceSid", "")
+        incoming = self.incoming(
+            text,
+            id=fields.get("MessageSid"),
+            sender=sender,
+            to=to,
+            is_sms=not is_from_app,
+            address={"account": fields.get("AccountSid", ""), "service": service},
+        )
+        has_media = fields.get("NumMedia", "0") not in ("", "0")
+        if has_media and not text.strip() and incoming.content == "text":
             incoming = replace(incoming, content="media")
         if is_from_app or is_short_code(to):
             words = frozenset[str]()
-        elif fields.get("MessagingServiceSid"):
+        elif service:
             # Its owner may have taken these off the opt-out list. If not, Twilio drops the reply.
             words = frozenset(KEYWORDS) - AMBIGUOUS_STOPS
         else:
             words = frozenset(KEYWORDS)
         reported = KEYWORDS.get(fields.get("OptOutType", "").lower())
         return replace(incoming, carrier_words=words, carrier_keyword=reported)
-
-
-def _parts(text: str) -> Iterator[str]:
-    """Split a text that Twilio would refuse into several messages, between words if possible."""
-    while text:
-        part = text.encode("utf-16-le")[: 2 * _LONGEST_MESSAGE].decode("utf-16-le", "ignore")
-        if len(part) < len(text):
-            part = part[: part.rfind(" ") + 1] or part
-        yield part
-        text = text[len(part) :]
