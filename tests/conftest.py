@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from smsfaq import Index
+from smsfaq.serve.gateways.send_api import SendApi
 
 pytest_plugins = ["search_server"]
 
@@ -24,6 +25,19 @@ def no_ambient_index(monkeypatch):
 @pytest.fixture(autouse=True)
 def commands_fail_on_deprecations_too(monkeypatch):
     monkeypatch.setenv("PYTHONWARNINGS", "error::DeprecationWarning,error::FutureWarning")
+
+
+@pytest.fixture(autouse=True)
+def no_real_gateway(monkeypatch):
+    call = SendApi.call
+
+    def call_only_mocks(api, *arguments, **request):
+        # 13013 is Kannel's default, where a developer may run a real one.
+        is_mock = api.url.startswith("http://127.0.0.1:") and ":13013/" not in api.url
+        assert is_mock, "Give the gateway a mock's send_url."
+        return call(api, *arguments, **request)
+
+    monkeypatch.setattr(SendApi, "call", call_only_mocks)
 
 
 @pytest.fixture(scope="session")

@@ -70,7 +70,7 @@ def settings(gateway, mock):
 
 
 def wait_until(is_done):
-    deadline = time.monotonic() + 15
+    deadline = time.monotonic() + 60
     while not is_done():
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.01)

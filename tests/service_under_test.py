@@ -7,7 +7,7 @@ from fastapi.testclient import TestClient
 from smsfaq import Entry, Index
 from smsfaq.line.settings import LineSettings
 from smsfaq.serve.app import create_app
-from smsfaq.serve.gateways import enabled_gateways
+from smsfaq.serve.gateways import GATEWAYS, enabled_gateways
 from smsfaq.serve.settings import ServerSettings
 
 OPEN, UNRELATED, AMBIGUOUS = "When are you open?", "best pizza recipe", "What is the fee?"
@@ -22,6 +22,7 @@ FAQ = [
     Entry("terms", ("Send me the terms",), LONG),
     Entry("blank", ("Where can I park?",), ""),
 ]
+_GATEWAY_NAMES = tuple(f"{kind.name}_" for kind in GATEWAYS)
 
 
 def small_index(location):
@@ -31,7 +32,11 @@ def small_index(location):
 @contextmanager
 def service(index, api_key="", public_url="", **settings):
     """Take the line's settings, and secrets such as `twilio_token` for SMSFAQ_TWILIO_TOKEN."""
-    secrets = [name for name in settings if name.endswith(("_token", "_secret"))]
+    secrets = [
+        name
+        for name in settings
+        if name.endswith(("_token", "_secret")) or name.startswith(_GATEWAY_NAMES)
+    ]
     environment = {f"SMSFAQ_{name.upper()}": settings.pop(name) for name in secrets}
     server = ServerSettings(api_key=api_key, gateways=enabled_gateways(environment, public_url))
     app = create_app(index, server, LineSettings(**settings))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
@@ -23,7 +23,7 @@ from smsfaq.serve.api import api_routes
 from smsfaq.serve.background import background_work
 from smsfaq.serve.console.pages import page_routes
 from smsfaq.serve.console.routes import console_routes
-from smsfaq.serve.gateways.gateway import Gateway
+from smsfaq.serve.gateways.webhook import webhook_routes
 from smsfaq.serve.guard import Guard
 from smsfaq.serve.settings import ServerSettings
 
@@ -46,15 +46,12 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
         503: "The index or the log is out of reach. This never means 'no answer'.",
     }.items()
 }
-_WEBHOOK_PROBLEMS: dict[int | str, dict[str, Any]] = {
-    400: {"description": "The sender is missing."},
-    403: {"description": "The signature or secret is wrong."},
-}
 
 
 def create_app(index: Index, settings: ServerSettings, line_settings: LineSettings) -> FastAPI:
     """Return the service as an ASGI application."""
-    log = MessageLog.beside(index.current().store)
+    store = index.current().store
+    log = MessageLog.beside(store)
     workers, line = ThreadPoolExecutor(WORKERS), Line(index, log, line_settings)
 
     @asynccontextmanager
@@ -76,7 +73,7 @@ def create_app(index: Index, settings: ServerSettings, line_settings: LineSettin
     )
     routers = [
         api_routes(index, log, workers),
-        *(_webhook(gateway, line) for gateway in settings.gateways),
+        *(webhook_routes(gateway, line, log, store) for gateway in settings.gateways),
         console_routes(index, log, line_settings),
         page_routes(),
     ]
@@ -89,24 +86,6 @@ def create_app(index: Index, settings: ServerSettings, line_settings: LineSettin
         document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         document["security"] = [{"key": []}]
     return app
-
-
-def _webhook(gateway: Gateway, line: Line) -> APIRouter:
-    async def receive(request: Request) -> Response:
-        return await gateway.handle(request, line.receive)
-
-    router = APIRouter(tags=["Gateways"], responses=_WEBHOOK_PROBLEMS)
-    for method in gateway.methods:
-        router.add_api_route(
-            gateway.path(),
-            receive,
-            methods=[method],
-            name=gateway.name,
-            description=gateway.__doc__,
-            response_class=Response,
-            openapi_extra={"security": []},
-        )
-    return router
 
 
 async def _refuse(_: Request, error: Exception) -> JSONResponse:

@@ -17,16 +17,20 @@ from smsfaq.line.settings import LineSettings
 
 @pytest.fixture
 def africastalking(tmp_path):
-    with send_api("africastalking") as mock:
-        with service(small_index(tmp_path), **settings("africastalking", mock)) as client:
-            yield client, mock
+    with (
+        send_api("africastalking") as mock,
+        service(small_index(tmp_path), **settings("africastalking", mock)) as client,
+    ):
+        yield client, mock
 
 
 @pytest.fixture
 def whatsapp(tmp_path):
-    with send_api("whatsapp") as mock:
-        with service(small_index(tmp_path), **settings("whatsapp", mock)) as client:
-            yield client, mock
+    with (
+        send_api("whatsapp") as mock,
+        service(small_index(tmp_path), **settings("whatsapp", mock)) as client,
+    ):
+        yield client, mock
 
 
 def texts(mock):

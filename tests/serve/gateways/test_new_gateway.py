@@ -44,7 +44,12 @@ def sent():
 def test_its_route_access_limit_keywords_and_reference_follow(sent, tmp_path):
     index, url = small_index(tmp_path), "/sms/toy?secret=s"
     with service(index, toy_secret="s", api_key="key") as client:
-        messages = [["ann", OPEN], ["bo", "INFO"], ["cy", "HELP"], ["di", "best pizza"]]
+        messages = [
+            ["5550100", OPEN],
+            ["5550101", "INFO"],
+            ["5550102", "HELP"],
+            ["5550103", "best pizza"],
+        ]
         assert client.post(url, json=messages).is_success and client.get(url).is_success
         assert client.post("/sms/toy", json=messages).status_code == 403
         assert client.get("/healthz").status_code == 401
@@ -53,13 +58,25 @@ def test_its_route_access_limit_keywords_and_reference_follow(sent, tmp_path):
         paths = client.get("/openapi.json", headers={"X-API-Key": "key"}).json()["paths"]
         assert paths["/sms/toy"]["post"]["description"] == "Takes a list of toy messages."
     texts = LineSettings()
-    assert sent == [("ann", HOURS), ("cy", texts.help_text), ("di", texts.fallback_text)]
+    assert sent == [
+        ("5550100", HOURS),
+        ("5550102", texts.help_text),
+        ("5550103", texts.fallback_text),
+    ]
     assert MessageLog.beside(index.current().store).doubtful(1)[0].channel == "toy"
+
+
+def test_it_answers_no_notice_and_refuses_broken_json_unasked(sent, tmp_path):
+    with service(small_index(tmp_path), toy_secret="s") as client:
+        assert client.post("/sms/toy?secret=s", json=[["MPESA", OPEN], ["456", OPEN]]).is_success
+        for body in (b"", b"[[", b"\xff\xfe\xfd", b"[" * 150_000):
+            assert client.post("/sms/toy?secret=s", content=body).status_code == 400
+    assert sent == []
 
 
 def test_it_is_off_without_its_secret(sent, tmp_path):
     with service(small_index(tmp_path), toy_secret=" ") as client:
-        assert client.post("/sms/toy?secret=", json=[["ann", OPEN]]).status_code == 404
+        assert client.post("/sms/toy?secret=", json=[["5550100", OPEN]]).status_code == 404
     assert sent == []
 
 

@@ -47,10 +47,8 @@ sendsms-interface = 127.0.0.1
 
 def free_ports(*names):
     with ExitStack() as stack:
-        sockets = {
-            name: stack.enter_context(socket.create_server(("127.0.0.1", 0))) for name in names
-        }
-        return {name: one.getsockname()[1] for name, one in sockets.items()}
+        sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in names]
+        return {name: one.getsockname()[1] for name, one in zip(names, sockets, strict=True)}
 
 
 @contextmanager
@@ -73,11 +71,13 @@ class Phone:
     """Types into `fakesmsc`, and reads what it prints."""
 
     def __init__(self, process, output):
-        self.process, self.output, self.read = process, output, 0
+        self.process, self.output, self.read, self.written = process, output, 0, 0
 
     def write(self, line):
         self.process.stdin.write(f"{line}\n".encode())
         self.process.stdin.flush()
+        self.written += 1  # it reads one line each time that it wakes
+        logged(self.output, f"sent message {self.written}\n")
 
     def receive(self, count=1):
         def unread():

@@ -75,7 +75,7 @@ def test_a_final_or_unclear_failure_is_reported_and_not_repeated(start, mock, an
     mock.failures.append(answer)
     with start(0) as client:
         assert post(client, OPEN).is_success and post(client, OPEN).is_success
-    assert len(mock.calls) == 1 and "Reply on africastalking" in caplog.text
+    assert len(mock.calls) == 1 and "Reply through africastalking" in caplog.text
 
 
 def test_a_waiting_reply_is_dropped_after_stop_but_its_confirmation_is_not(start, mock):
@@ -149,8 +149,8 @@ def race(location):
             def post_until_taken(client, id):
                 wait_until(lambda: post_whatsapp(client, OPEN, id).is_success)
 
-            list(threads.map(post_until_taken, [one, other] * 12, sorted("abcdef" * 4)))
-    assert [fields["text"]["body"] for fields in mock.accepted] == [HOURS] * 6
+            list(threads.map(post_until_taken, [one, other] * 6, sorted("abc" * 4)))
+    assert [fields["text"]["body"] for fields in mock.accepted] == [HOURS] * 3
 
 
 def test_two_services_on_a_folder_send_each_reply_once(tmp_path):

@@ -1,12 +1,17 @@
 """Connect a gateway's route to the line."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from json import JSONDecodeError
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 
+from smsfaq.indexing.stores.store import Store
 from smsfaq.line.conversation import Line
 from smsfaq.line.incoming import Incoming
+from smsfaq.line.log.message_log import MessageLog
+from smsfaq.line.outbox import Outbox
 from smsfaq.serve.gateways.gateway import Gateway
 from smsfaq.serve.gateways.replier import Replier
 
@@ -17,12 +22,19 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def webhook_routes(gateway: Gateway, line: Line, replier: Replier | None) -> APIRouter:
-    """Return a gateway's routes. One that replies by a send call needs the replier."""
+def webhook_routes(gateway: Gateway, line: Line, log: MessageLog, store: Store) -> APIRouter:
+    """Return a gateway's routes."""
+    replier = Replier(Outbox.beside(store), log) if gateway.replies_by_send else None
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        if replier:
+            await replier.close()
 
     async def reply_to(incoming: Incoming) -> str:
         text = await line.receive(incoming)
-        if text and replier and gateway.replies_by_send:
+        if text and replier:
             await replier.deliver(gateway, incoming, text)
         return text
 
@@ -32,7 +44,7 @@ def webhook_routes(gateway: Gateway, line: Line, replier: Replier | None) -> API
         except JSONDecodeError, UnicodeDecodeError, RecursionError:
             raise HTTPException(400, "The body is not readable JSON.") from None
 
-    router = APIRouter(tags=["Gateways"], responses=_PROBLEMS)
+    router = APIRouter(tags=["Gateways"], responses=_PROBLEMS, lifespan=lifespan)
     for method in gateway.methods:
         router.add_api_route(
             gateway.path(),
