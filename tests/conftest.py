@@ -23,6 +23,11 @@ def no_ambient_index(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def no_state_in_the_home_folder(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
+
+
+@pytest.fixture(autouse=True)
 def commands_fail_on_deprecations_too(monkeypatch):
     monkeypatch.setenv("PYTHONWARNINGS", "error::DeprecationWarning,error::FutureWarning")
 

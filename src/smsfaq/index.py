@@ -175,6 +175,11 @@ class Index:
             return self._look(wait=False)
         return self._snapshot
 
+    @property
+    def loaded(self) -> Snapshot:
+        """The version in memory. Unlike `current`, this works while the store is down."""
+        return self._snapshot
+
     def _look(self, *, wait: bool) -> Snapshot:
         # While one thread loads a new version, the others go on with the old one.
         if self._loading.acquire(blocking=wait):

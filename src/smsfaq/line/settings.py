@@ -1,6 +1,10 @@
-"""The texts and limits of a line. Each field becomes an option and a variable of `smsfaq serve`."""
+"""The texts and limits of a line. Each field with help is also an option and a variable."""
 
 from dataclasses import dataclass, field
+
+from smsfaq.errors import InputError
+
+Words = tuple[str, ...]
 
 
 def _setting[Value](default: Value, help: str, **limits: int) -> Value:
@@ -21,6 +25,14 @@ class LineSettings:
         "The first line above suggestions. If it is empty, the fallback is sent instead.",
     )
     none_text: str = _setting("None of these", "The last choice under suggestions, numbered 0.")
+    urgent_text: str = _setting(
+        "This may be an emergency. Please call your local emergency number or get help in person "
+        "now. Do not wait for a reply here.",
+        "The reply to an urgent message for which no entry is clear.",
+    )
+    greeting_text: str = _setting("Hello. What is your question?", "The reply to a greeting.")
+    thanks_text: str = _setting("You are welcome.", "The reply to thanks.")
+    ok_text: str = _setting("", "The reply to OK or a goodbye. By default there is none.")
     apology_text: str = _setting(
         "Sorry, we cannot look that up just now. Please try again later.",
         "The reply when the index or the log is down.",
@@ -50,3 +62,21 @@ class LineSettings:
     keep_days: int | None = _setting(
         None, "Days that the log keeps a message, from now on. A new log has 30.", min=1, max=36_500
     )
+
+    # Only a settings file sets these. They add to the English words, which always work.
+    stop_words: Words = ()
+    start_words: Words = ()
+    help_words: Words = ()
+    greeting_words: Words = ()
+    thanks_words: Words = ()
+    ok_words: Words = ()
+    yes_words: Words = ()
+    none_words: Words = ()
+    number_words: Words = ()
+    choice_words: Words = ()
+    follow_up_words: Words = ()
+    pronoun_words: Words = ()
+
+    def __post_init__(self) -> None:
+        if not self.urgent_text.strip():
+            raise InputError("The urgent text is empty, so an emergency would get no reply.")

@@ -14,6 +14,7 @@ from smsfaq.line.log.message_log import MessageLog
 from smsfaq.line.log.records import Message
 from smsfaq.records import Outcome
 from smsfaq.serve.batcher import Batcher
+from smsfaq.text.tokens import whole_characters
 
 BATCH_PATH = "/ask/batch"
 HEALTH_PATH = "/healthz"
@@ -21,12 +22,7 @@ HEALTH_PATH = "/healthz"
 _MOST_IN_BATCH = 1000  # set by hand
 
 
-def _whole_characters(text: str) -> str:
-    """Replace lone surrogates, such as half of an emoji, which JSON allows and UTF-8 does not."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-Text = Annotated[str, AfterValidator(_whole_characters)]
+Text = Annotated[str, AfterValidator(whole_characters)]
 Domain = Annotated[Text | None, Field(description="Answer only from this domain's entries.")]
 _EXAMPLE = "wat tym do u opn"
 

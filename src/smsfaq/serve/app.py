@@ -18,9 +18,11 @@ from smsfaq.indexing.stores.store import VersionChangedError
 from smsfaq.line.conversation import Line
 from smsfaq.line.faults import report
 from smsfaq.line.log.message_log import MessageLog
+from smsfaq.line.rehearsal import Rehearsal
 from smsfaq.line.settings import LineSettings
 from smsfaq.serve.api import api_routes
 from smsfaq.serve.background import background_work
+from smsfaq.serve.chat import chat_routes
 from smsfaq.serve.console.pages import page_routes
 from smsfaq.serve.console.routes import console_routes
 from smsfaq.serve.gateways.webhook import webhook_routes
@@ -53,10 +55,11 @@ def create_app(index: Index, settings: ServerSettings, line_settings: LineSettin
     store = index.current().store
     log = MessageLog.beside(store)
     workers, line = ThreadPoolExecutor(WORKERS), Line(index, log, line_settings)
+    rehearsal = Rehearsal(index, line_settings)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with background_work(index, log, line_settings), workers, closing(line):
+        with background_work(index, log, line_settings), workers, closing(line), closing(rehearsal):
             yield
         log.close()
 
@@ -73,8 +76,9 @@ def create_app(index: Index, settings: ServerSettings, line_settings: LineSettin
     )
     routers = [
         api_routes(index, log, workers),
+        chat_routes(line, settings),
         *(webhook_routes(gateway, line, log, store) for gateway in settings.gateways),
-        console_routes(index, log, line_settings),
+        console_routes(index, log, line_settings, rehearsal),
         page_routes(),
     ]
     for router in routers:

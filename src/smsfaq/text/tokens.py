@@ -60,6 +60,11 @@ def join_words(words: Sequence[str]) -> str:
     return text if text.isascii() else _SPACE_BETWEEN_UNSPACED.sub("", text)
 
 
+def whole_characters(text: str) -> str:
+    """Replace lone surrogates, such as half of an emoji, which JSON allows and UTF-8 does not."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def require_short(text: str) -> None:
     """Refuse a message over the length limit."""
     if len(text) > LONGEST_MESSAGE:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
+from smsfaq.line.reply import Kind, Reply
 from smsfaq.records import Outcome
 from smsfaq.text.masking import mask
 from smsfaq.text.tokens import LONGEST_MESSAGE
@@ -20,10 +21,11 @@ Status = Literal[
     "declined",  # the sender then chose none of them
     "reject",
     "empty",  # the entry has no answer text, so the fallback was sent
-    "choice",  # a number sent in reply to a menu
+    "choice",  # a reply to a menu
     "carrier",  # a keyword that the carrier answered
     "keyword",  # START or HELP, answered by the line
     "stopped",  # STOP, or a message from a sender who had opted out
+    "small_talk",
     "limited",
     "late",  # the apology was sent, since the reply was not ready in time
     "media",
@@ -32,6 +34,16 @@ Status = Literal[
 ]
 OptOutList = Literal["line", "carrier"]
 DOUBTFUL: tuple[Status, ...] = ("unsure", "clarify", "picked", "declined", "reject")
+_KINDS: dict[Status, Kind] = {
+    "answer": "answer",
+    "unsure": "answer",
+    "clarify": "menu",
+    "keyword": "keyword",
+    "stopped": "keyword",
+    "small_talk": "small_talk",
+}
+_ASIDES: tuple[Status, ...] = ("choice", "keyword", "small_talk", "media")
+"""These leave the open menu and the last question as they are."""
 
 
 def _new_id() -> str:
@@ -60,13 +72,43 @@ class Message:
     """The entry picked from a menu, on both the question and the number."""
     reply: str = ""
     """What a gateway was told to send, kept so that a retry gets the same."""
+    kind: Kind | None = None
+    """None where the status tells it, and in the rows of an older release."""
+    entry: str = ""
+    """The id of the entry whose answer was sent."""
+    urgent: bool = False
+    choices: Sequence[str] = ()
+    """The titles in the menu that was sent, before any was shortened."""
+    follows: str = ""
+    """The id of the question that a choice or a follow-up belongs to."""
+    read_as: str = ""
+    """A follow-up, completed with that question."""
+    chosen_key: str = ""
+    """The key of the entry in `chosen`."""
+    declines: bool = False
+    """Whether a choice was "none of these"."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", mask(self.text)[:LONGEST_MESSAGE])
+        if self.read_as:
+            object.__setattr__(self, "read_as", mask(self.read_as)[:LONGEST_MESSAGE])
+
+    @property
+    def question(self) -> str:
+        """The text that the FAQ was asked."""
+        return self.read_as or self.text
+
+    def as_reply(self) -> Reply:
+        """Return what the sender gets."""
+        kind = self.kind or _KINDS.get(self.status, "fallback")
+        kind = kind if self.reply else "silent"
+        return Reply(self.reply, kind, self.entry or None, self.urgent, tuple(self.choices))
 
     @property
     def menu_size(self) -> int:
         """How many entries the sender could pick from, or 0 if there was no menu."""
+        if self.kind:
+            return len(self.menu_keys)
         return self.offered if self.offered > 1 else self.suggested
 
     @classmethod
@@ -79,6 +121,7 @@ class Message:
             candidates=[(match.id, match.score) for match in outcome.matches],
             offered=outcome.offered,
             suggested=outcome.suggested,
+            urgent=outcome.urgent,
         )
 
 
@@ -98,11 +141,20 @@ class Conversation:
     """The id of the sender's last question, if it got a menu."""
     knows_of_limit: bool = False
     """Whether the last reply said that the hourly limit is reached."""
+    question: str = ""
+    """The id of the sender's last whole question, for reading a follow-up."""
+    urgent_at: Sequence[float] = ()
+    """Those of `replied_at` that were urgent."""
 
     def replies_in_last_hour(self) -> int:
         """Count the replies that the limit applies to."""
         since = time.time() - HOUR
         return sum(at > since for at in self.replied_at)
+
+    def urgent_in_last_hour(self) -> int:
+        """Count the replies to urgent messages."""
+        since = time.time() - HOUR
+        return sum(at > since for at in self.urgent_at)
 
     def after(self, message: Message) -> Self:
         """Return the conversation after a reply. Applying one message twice changes nothing."""
@@ -110,8 +162,17 @@ class Conversation:
             is_newest = message.at >= max(self.replied_at, default=0)
             return replace(self, knows_of_limit=self.knows_of_limit or is_newest)
         times = sorted({*self.replied_at, message.at})
-        menu = self.menu
-        if message.at == times[-1] and message.status not in ("choice", "keyword"):
+        menu, question = self.menu, self.question
+        if message.at == times[-1] and message.status not in _ASIDES:
             menu = message.id if message.menu_size else ""
-        knows_of_limit = self.knows_of_limit and message.at in self.replied_at
-        return type(self)([at for at in times if at > times[-1] - HOUR], menu, knows_of_limit)
+            question = message.follows or (message.id if message.decision else "")
+        times = [at for at in times if at > times[-1] - HOUR]
+        urgent = {*self.urgent_at, *[message.at] * message.urgent}
+        return replace(
+            self,
+            replied_at=times,
+            menu=menu,
+            knows_of_limit=self.knows_of_limit and message.at in self.replied_at,
+            question=question,
+            urgent_at=[at for at in times if at in urgent],
+        )

@@ -128,16 +128,16 @@ class Review:
         labelled = {label.id for label in self._index.labels() if label.is_in_force}
         copies = defaultdict(list)
         for message in self._log.doubtful(_MOST_MESSAGES):
-            if (key := label_id(message.text)) not in labelled:
+            if (key := label_id(message.question)) not in labelled:
                 copies[key].append(message)
         return sorted(copies.values(), key=len, reverse=True)[: self._most_wordings]
 
     def _ask(self, wordings: list[list[Message]]) -> list[_Asked]:
-        texts = [copies[0].text for copies in wordings]
+        texts = [copies[0].question for copies in wordings]
         new = [text for text in texts if text not in self._outcomes]
         known = self._outcomes | dict(zip(new, self._index.ask_many(new), strict=True))
         self._outcomes = {text: known[text] for text in texts}
-        return [_Asked(copies, known[copies[0].text]) for copies in wordings]
+        return [_Asked(copies, known[copies[0].question]) for copies in wordings]
 
     def _encode(self, readings: list[str], snapshot: Snapshot) -> list[Floats]:
         if (encoder := load_encoder(snapshot.contents.encoder)) is None:

@@ -1,5 +1,7 @@
 """What the console's page asks of the service."""
 
+import asyncio
+import secrets
 import threading
 from dataclasses import dataclass
 from typing import Annotated
@@ -10,11 +12,14 @@ from pydantic import BaseModel, Field
 from smsfaq.index import Index
 from smsfaq.labels.learning import label_set_of
 from smsfaq.line.log.message_log import Day, MessageLog
-from smsfaq.line.replies import reply_to
-from smsfaq.line.segments import Sms
+from smsfaq.line.rehearsal import Rehearsal
+from smsfaq.line.replies import answered
+from smsfaq.line.reply import Kind
+from smsfaq.line.segments import Sms, as_sms
 from smsfaq.line.settings import LineSettings
 from smsfaq.records import Outcome
 from smsfaq.serve.api import Question, Text
+from smsfaq.serve.console.proposals import Proposal, proposals
 from smsfaq.serve.console.review import Group, Review
 from smsfaq.training.report import TrainingReport
 
@@ -35,12 +40,21 @@ class Labelling(Wordings):
     entry: Text | None = Field(description="An entry's id, or null for 'not ours'.")
 
 
+class TrialMessage(Question):
+    """A message, as the next of a conversation if it names a sender and no domain."""
+
+    sender: Text | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Trial:
     """What a message would get."""
 
     outcome: Outcome
     reply: Sms
+    kind: Kind
+    entry: str | None
+    urgent: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +87,9 @@ class Retraining:
     report: TrainingReport
 
 
-def console_routes(index: Index, log: MessageLog, settings: LineSettings) -> APIRouter:
+def console_routes(
+    index: Index, log: MessageLog, settings: LineSettings, rehearsal: Rehearsal
+) -> APIRouter:
     """Return the routes under /console."""
     router = APIRouter(prefix="/console", tags=["Console"])
     review, training = Review(index, log), threading.Lock()
@@ -94,10 +110,15 @@ def console_routes(index: Index, log: MessageLog, settings: LineSettings) -> API
         )
 
     @router.post("/try")
-    def try_message(question: Question) -> Trial:
+    async def try_message(question: TrialMessage) -> Trial:
         """Show the outcome and the reply for a message, without logging it."""
-        outcome = index.ask(question.text, domain=question.domain, explain=True)
-        return Trial(outcome, reply_to(outcome, settings))
+        text, domain = question.text, question.domain
+        outcome = await asyncio.to_thread(index.ask, text, domain=domain, explain=True)
+        if domain:  # a line has no domains
+            sent = answered(outcome, index.loaded, settings).as_reply()
+        else:
+            sent = await rehearsal.receive(question.sender or secrets.token_hex(), text)
+        return Trial(outcome, as_sms(sent.reply), sent.kind, sent.entry, sent.urgent)
 
     @router.post("/entries")
     def find_entries(question: Question) -> list[FoundEntry]:
@@ -115,6 +136,11 @@ def console_routes(index: Index, log: MessageLog, settings: LineSettings) -> API
     def review_groups() -> list[Group]:
         """List the rejected and unsure messages that have no label, the largest group first."""
         return review.groups()
+
+    @router.get("/proposals")
+    def proposed_labels() -> list[Proposal]:
+        """List the labels that senders proposed by picking from a menu. PUT one to accept it."""
+        return proposals(index, log)
 
     @router.put("/labels", status_code=204)
     def save_labels(labelling: Labelling) -> None:

@@ -33,7 +33,7 @@ def webhook_routes(gateway: Gateway, line: Line, log: MessageLog, store: Store) 
             await replier.close()
 
     async def reply_to(incoming: Incoming) -> str:
-        text = await line.receive(incoming)
+        text = (await line.receive(incoming)).reply
         if text and replier:
             await replier.deliver(gateway, incoming, text)
         return text

@@ -1,4 +1,5 @@
 const GROUPS_AT_ONCE = 20;
+const BADGES = { answer: "answer", menu: "clarify", fallback: "reject", urgent: "reject" };
 
 const byId = (id) => document.getElementById(id);
 const percent = (share) => `${Math.round(100 * share)}%`;
@@ -57,13 +58,16 @@ async function showOverview() {
   byId("days").replaceChildren(rows.length ? table(rows) : quiet("No messages yet."));
 }
 
+// Each load of the page is a new sender.
+const sender = crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 async function tryMessage() {
-  const { outcome, reply } = await call("POST", "try", { text: byId("try").elements.text.value });
+  const { outcome, reply, kind } = await call("POST", "try", { sender, text: byId("try").elements.text.value });
   const isOver = reply.segments > overview?.max_segments;
   byId("trial").replaceChildren(
     make("p.row", {},
       make("span", {}, make("small", {}, "Read as "), make("bdi", {}, outcome.normalized)),
-      make(`span.badge.${outcome.decision}`, {}, outcome.suggested ? `reject, ${counted(outcome.suggested, "suggestion")}` : outcome.decision)),
+      make(`span.badge.${BADGES[kind] ?? "plain"}`, {}, kind.replace("_", " "))),
     make("p.reply", { dir: "auto" }, reply.text || "(Nothing is sent.)"),
     make("small", {}, `${counted(reply.segments, "segment")}, ${reply.encoding}${isOver ? ", over the budget" : ""}`),
     table(outcome.matches.map((match) => [match.question, bar(match.score), match.score.toFixed(2)])),
