@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from mock_gateways import (
@@ -17,6 +18,7 @@ from service_under_test import HOURS, LONG, OPEN, service, small_index
 
 from smsfaq import Index, StoreError
 from smsfaq.indexing.stores.tables.sqlite import SqliteStorage
+from smsfaq.line.log.message_log import MessageLog
 from smsfaq.line.outbox import Outbox
 from smsfaq.line.settings import LineSettings
 from smsfaq.serve.gateways import replier
@@ -83,6 +85,17 @@ def test_a_waiting_reply_is_dropped_after_stop_but_its_confirmation_is_not(start
     with start() as client:
         statuses = [post(client, text, text).status_code for text in (OPEN, "STOP") * 2]
     assert statuses == [503, 503, 200, 200] and texts(mock) == [LineSettings().stop_text]
+
+
+def test_a_waiting_urgent_reply_outlasts_stop(start, mock, tmp_path):
+    mock.failures.append(BUSY)
+    with start() as client:
+        assert post(client, OPEN).status_code == 503
+        log = MessageLog.beside(Index.open(tmp_path).current().store)
+        [[record]] = log._storage.pages("messages", 0)
+        log.save([replace(log.message(record.id), urgent=True)])
+        assert post(client, "STOP", "2").is_success and post(client, OPEN).is_success
+    assert texts(mock) == [LineSettings().stop_text, HOURS]
 
 
 def test_the_apology_goes_out_once_while_the_store_is_down(start, mock, monkeypatch):

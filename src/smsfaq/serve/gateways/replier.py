@@ -132,7 +132,7 @@ class Replier:
         if self._log.opted_out_with(incoming.sender) != "line":
             return False
         message = self._log.message(incoming.id)
-        return not message or message.status not in ("stopped", "keyword")
+        return not (message and (message.urgent or message.status in ("stopped", "keyword")))
 
     def _expire(self) -> None:
         try:
