@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from benchmarks.serve_handoff import handoff
 from benchmarks.serve_load import call, request, send_all, serving
 from smsfaq import Index
 from smsfaq.indexing.stores.tables.sqlite import SqliteStorage
@@ -110,10 +111,12 @@ def main() -> None:
     """Run the parts that were asked for."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds fire/ and curekart/")
-    parser.add_argument("--part", choices=["load", "kill", "loop"], action="append")
-    parser.add_argument("--messages", type=int, default=50_000, help="for the load part")
+    parser.add_argument("--part", choices=["load", "kill", "loop", "handoff"], action="append")
+    parser.add_argument(
+        "--messages", type=int, default=50_000, help="for load; handoff takes 8,000 at most"
+    )
     arguments = parser.parse_args()
-    parts, fire = arguments.part or ["load", "kill", "loop"], arguments.data / "fire"
+    parts, fire = arguments.part or ["load", "kill", "loop", "handoff"], arguments.data / "fire"
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "fire")
         if {"load", "kill"} & set(parts):
@@ -125,6 +128,8 @@ def main() -> None:
             kill(folder, texts)
         if "loop" in parts:
             loop(arguments.data / "curekart", Path(scratch, "curekart"))
+        if "handoff" in parts:
+            handoff(Path(scratch), min(arguments.messages, 8000))
 
 
 if __name__ == "__main__":

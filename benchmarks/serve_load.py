@@ -29,9 +29,10 @@ class Reply:
 
 
 @contextmanager
-def serving(index: Path | str) -> Iterator[tuple[subprocess.Popen[bytes], int]]:
-    """Yield the process and its port, with the default settings and both logs on."""
+def serving(index: Path | str, *options: str) -> Iterator[tuple[subprocess.Popen[bytes], int]]:
+    """Yield the process and its port, with both logs on."""
     command = [sys.executable, "-m", "smsfaq", "serve", "--index", str(index), "--port", "0"]
+    command += options
     env = {name: value for name, value in environ.items() if not name.startswith("SMSFAQ_")}
     with NamedTemporaryFile() as file, subprocess.Popen(command, stderr=file, env=env) as process:
         output = Path(file.name)

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from smsfaq.cli import asking, building, enrich, labels, measuring, pairs, serving
+from smsfaq.cli import asking, building, enrich, labels, measuring, pairs, serving, tickets
 from smsfaq.cli.output import PrintableFormatter, open_output, printable
 from smsfaq.errors import SmsFaqError
 
@@ -32,6 +32,7 @@ app.command()(building.info)
 app.command(cls=serving.ServeCommand)(serving.serve)
 app.command()(serving.export)
 app.add_typer(labels.app, name="labels")
+app.add_typer(tickets.app, name="tickets")
 app.add_typer(pairs.app, name="pairs")
 
 

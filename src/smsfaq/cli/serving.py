@@ -16,6 +16,7 @@ import smsfaq
 from smsfaq.cli.options import IndexLocation
 from smsfaq.cli.output import say
 from smsfaq.eval.files import make_private
+from smsfaq.line.handoff.settings import KEY_VARIABLE, HandoffSettings
 from smsfaq.line.settings import LineSettings
 from smsfaq.serve.settings import API_KEY_VARIABLE, ServerSettings
 
@@ -60,6 +61,13 @@ def serve(
     public_url: Annotated[
         str, Option(envvar="SMSFAQ_PUBLIC_URL", help="The service's address as gateways call it.")
     ] = "",
+    handoff: Annotated[
+        bool, Option("--handoff", envvar="SMSFAQ_HANDOFF", help="Open tickets for a person.")
+    ] = False,
+    notify: Annotated[
+        list[str] | None,
+        Option(metavar="APPRISE_URL", envvar="SMSFAQ_NOTIFY", help="Alert the staff. Repeatable."),
+    ] = None,
     check: Annotated[bool, Option("--check", help="Only list long or missing answers.")] = False,
     **line_options: Any,
 ) -> None:
@@ -77,7 +85,8 @@ def serve(
         say(warnings or f"Every entry has an answer within {limit} segments.")
         return
     api_key = os.environ.get(API_KEY_VARIABLE, "").strip()
-    server = ServerSettings(host, port, api_key, enabled_gateways(os.environ, public_url))
+    staff = HandoffSettings(handoff, notify or (), os.environ.get(KEY_VARIABLE, "").strip())
+    server = ServerSettings(host, port, api_key, enabled_gateways(os.environ, public_url), staff)
     from smsfaq.serve.server import run
 
     run(smsfaq.Index.open(location), server, line)

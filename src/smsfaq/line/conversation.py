@@ -11,6 +11,7 @@ from smsfaq.errors import StoreError
 from smsfaq.index import Index
 from smsfaq.line.dialogue import Dialogue, RebuiltError
 from smsfaq.line.faults import report
+from smsfaq.line.handoff.handoff import Handoff
 from smsfaq.line.incoming import Incoming
 from smsfaq.line.keywords import Keywords
 from smsfaq.line.limits import within_limit
@@ -34,10 +35,13 @@ _THREADS = 40
 class Line:
     """Replies to senders. Their state is in the log, so several processes can serve one line."""
 
-    def __init__(self, index: Index, log: MessageLog, settings: LineSettings) -> None:
+    def __init__(
+        self, index: Index, log: MessageLog, settings: LineSettings, handoff: Handoff | None = None
+    ) -> None:
         self._index = index
         self._log = log
         self._settings = settings
+        self._handoff = handoff
         self._keywords = Keywords(index, log, settings)
         self._dialogue = Dialogue(index, index.loaded, settings)
         self._outage = Outage(index, settings)
@@ -54,7 +58,10 @@ class Line:
             report(StoreError("A reply took too long. Check the index's store, and the load."))
         except Exception as error:  # a gateway would send nothing, or its own error text
             report(error)
-        return (await self._outage.respond(incoming)).as_reply()
+        message = await self._outage.respond(incoming)
+        if self._handoff and message.urgent:
+            self._handoff.alert_unstored(incoming, message)
+        return message.as_reply()
 
     def close(self) -> None:
         """Take no more messages."""
@@ -71,6 +78,8 @@ class Line:
                 self._note_choice(message)
                 message = self._log.save_once(replace(message, id=incoming.id))
             # A retry does this too, since the first attempt may have been cut off before it.
+            if self._handoff:
+                self._handoff.record(incoming, message)
             if message.reply:
                 self._log.remember(message)
             return message.as_reply()
@@ -103,7 +112,10 @@ class Line:
         if not message:
             menu, last = self._recent(conversation.menu), self._recent(conversation.question)
             message = dialogue.respond(outcome, menu, last)
-        return within_limit(message, conversation, settings)
+        message = within_limit(message, conversation, settings)
+        if self._handoff:
+            return self._handoff.steer(incoming, message, conversation, outcome.normalized)
+        return message
 
     def _recent(self, id: str) -> Message | None:
         found = self._log.message(id) if id else None

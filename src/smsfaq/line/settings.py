@@ -56,6 +56,12 @@ class LineSettings:
         "Sorry, we can only read text. Please type your question.",
         "The reply to a picture with no text.",
     )
+    handoff_text: str = _setting(
+        "We have passed your message to a person, who will reply here.",
+        "With --handoff, the reply to a message that opens a ticket and is not urgent.",
+    )
+    wait_minutes: int = _setting(30, "How long the line keeps quiet for an operator.", min=0)
+    ticket_hours: int = _setting(72, "How long an idle ticket stays open.", min=1, max=8760)
     max_segments: int = _setting(3, "Warn of longer answers. None is ever cut.", min=1)
     menu_minutes: int = _setting(30, "How long a menu stays open.", min=1)
     replies_per_hour: int = _setting(20, "The most that one sender gets.", min=1)
@@ -70,6 +76,7 @@ class LineSettings:
     greeting_words: Words = ()
     thanks_words: Words = ()
     ok_words: Words = ()
+    person_words: Words = ()
     yes_words: Words = ()
     none_words: Words = ()
     number_words: Words = ()

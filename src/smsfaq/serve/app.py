@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -17,6 +17,7 @@ from smsfaq.index import Index
 from smsfaq.indexing.stores.store import VersionChangedError
 from smsfaq.line.conversation import Line
 from smsfaq.line.faults import report
+from smsfaq.line.handoff.desk import Desk
 from smsfaq.line.log.message_log import MessageLog
 from smsfaq.line.rehearsal import Rehearsal
 from smsfaq.line.settings import LineSettings
@@ -28,6 +29,7 @@ from smsfaq.serve.console.routes import console_routes
 from smsfaq.serve.gateways.webhook import webhook_routes
 from smsfaq.serve.guard import Guard
 from smsfaq.serve.settings import ServerSettings
+from smsfaq.serve.tickets import ticket_routes
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +56,20 @@ def create_app(index: Index, settings: ServerSettings, line_settings: LineSettin
     """Return the service as an ASGI application."""
     store = index.current().store
     log = MessageLog.beside(store)
-    workers, line = ThreadPoolExecutor(WORKERS), Line(index, log, line_settings)
+    desk = Desk.if_needed(store, log, settings.gateways, settings.handoff, line_settings)
+    line = Line(index, log, line_settings, desk.handoff if desk else None)
+    workers = ThreadPoolExecutor(WORKERS)
     rehearsal = Rehearsal(index, line_settings)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with background_work(index, log, line_settings), workers, closing(line), closing(rehearsal):
+        with (
+            background_work(index, log, line_settings),
+            desk.running() if desk else nullcontext(),
+            workers,
+            closing(line),
+            closing(rehearsal),
+        ):
             yield
         log.close()
 
@@ -76,7 +86,8 @@ def create_app(index: Index, settings: ServerSettings, line_settings: LineSettin
     )
     routers = [
         api_routes(index, log, workers),
-        chat_routes(line, settings),
+        chat_routes(line, settings, desk.inbox if desk else None),
+        *([ticket_routes(desk.inbox)] if desk else []),
         *(webhook_routes(gateway, line, log, store) for gateway in settings.gateways),
         console_routes(index, log, line_settings, rehearsal),
         page_routes(),

@@ -8,11 +8,13 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from smsfaq.line.conversation import Line
+from smsfaq.line.handoff.inbox import Inbox
 from smsfaq.line.incoming import Incoming
 from smsfaq.line.reply import Reply
 from smsfaq.serve.settings import ServerSettings
@@ -21,6 +23,13 @@ from smsfaq.text.masking import pseudonym
 _SECRET_VARIABLE = "SMSFAQ_CHAT_SECRET"
 
 _log = logging.getLogger(__name__)
+
+
+class ChatSender(BaseModel):
+    """One sender."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+    sender: str
 
 
 class ChatMessage(BaseModel):
@@ -35,21 +44,29 @@ class ChatMessage(BaseModel):
     id: str | None = Field(None, description="A retry with the same id gets the same reply.")
 
 
-def chat_routes(line: Line, settings: ServerSettings) -> APIRouter:
-    """Return the route."""
+def chat_routes(line: Line, settings: ServerSettings, inbox: Inbox | None) -> APIRouter:
+    """Return the routes."""
     router = APIRouter(tags=["Asking"])
 
     @cache
     def secret() -> str:
         return os.environ.get(_SECRET_VARIABLE, "").strip() or settings.api_key or _own_secret()
 
+    def hashed(sender: str) -> str:
+        # JSON keeps the parts apart, and escapes half of an emoji.
+        return pseudonym(json.dumps(["chat", sender]), secret())
+
     @router.post("/chat")
     async def chat(message: ChatMessage) -> Reply:
         """Return what a gateway would send: with menus, keywords, limits and the log."""
-        # JSON keeps the parts apart, and escapes half of an emoji.
-        sender = pseudonym(json.dumps(["chat", message.sender]), secret())
+        sender = hashed(message.sender)
         id = pseudonym(json.dumps([sender, message.id or secrets.token_hex()]), secret())
         return await line.receive(Incoming("chat", id, sender, message.text))
+
+    @router.post("/chat/replies")
+    def collect_replies(client: ChatSender) -> dict[Literal["replies"], list[str]]:
+        """Take what operators wrote to a sender, the oldest first. Each is given out once."""
+        return {"replies": inbox.collect(hashed(client.sender)) if inbox else []}
 
     return router
 

@@ -6,6 +6,7 @@ from ipaddress import ip_address
 from typing import TYPE_CHECKING
 
 from smsfaq.errors import InputError
+from smsfaq.line.handoff.settings import HandoffSettings
 
 if TYPE_CHECKING:
     from smsfaq.serve.gateways.gateway import Gateway
@@ -22,6 +23,7 @@ class ServerSettings:
     port: int = 8000
     api_key: str = field(default="", repr=False)
     gateways: Sequence[Gateway] = ()
+    handoff: HandoffSettings = field(default_factory=HandoffSettings)
 
     def __post_init__(self) -> None:
         if not self.api_key and not is_loopback(self.host):

@@ -12,6 +12,7 @@ from smsfaq.text.masking import mask
 from smsfaq.text.tokens import LONGEST_MESSAGE
 
 HOUR = 3600
+_RECENT_MESSAGES = 10  # set by hand
 
 Status = Literal[
     "answer",
@@ -26,12 +27,15 @@ Status = Literal[
     "keyword",  # START or HELP, answered by the line
     "stopped",  # STOP, or a message from a sender who had opted out
     "small_talk",
+    "person",  # a request for a person
+    "quiet",  # left to the person who has the conversation
     "limited",
     "late",  # the apology was sent, since the reply was not ready in time
     "media",
     "binary",
     "notice",
 ]
+Reason = Literal["urgent", "person", "declined", "fallbacks"]
 OptOutList = Literal["line", "carrier"]
 DOUBTFUL: tuple[Status, ...] = ("unsure", "clarify", "picked", "declined", "reject")
 _KINDS: dict[Status, Kind] = {
@@ -87,6 +91,8 @@ class Message:
     """The key of the entry in `chosen`."""
     declines: bool = False
     """Whether a choice was "none of these"."""
+    handoff: Reason | None = None
+    """Why the message needs a ticket, if handoff is on."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", mask(self.text)[:LONGEST_MESSAGE])
@@ -103,6 +109,12 @@ class Message:
         kind = self.kind or _KINDS.get(self.status, "fallback")
         kind = kind if self.reply else "silent"
         return Reply(self.reply, kind, self.entry or None, self.urgent, tuple(self.choices))
+
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether the FAQ had nothing to offer. An apology or the limit's notice does not count."""
+        is_fallback = self.kind == "fallback" and self.status in ("reject", "empty", "choice")
+        return is_fallback or self.handoff in ("declined", "fallbacks")
 
     @property
     def menu_size(self) -> int:
@@ -145,6 +157,10 @@ class Conversation:
     """The id of the sender's last whole question, for reading a follow-up."""
     urgent_at: Sequence[float] = ()
     """Those of `replied_at` that were urgent."""
+    recent: Sequence[str] = ()
+    """The ids of the last messages that got a reply, with which a ticket starts."""
+    was_unanswered: bool = False
+    """Whether the last question got the fallback."""
 
     def replies_in_last_hour(self) -> int:
         """Count the replies that the limit applies to."""
@@ -166,12 +182,19 @@ class Conversation:
         if message.at == times[-1] and message.status not in _ASIDES:
             menu = message.id if message.menu_size else ""
             question = message.follows or (message.id if message.decision else "")
+        recent, was_unanswered = self.recent, self.was_unanswered
+        if message.id not in recent and message.at not in self.replied_at:
+            recent = [*recent, message.id][-_RECENT_MESSAGES:]
+            if message.status == "choice" or message.status not in _ASIDES:
+                was_unanswered = message.is_unanswered
         times = [at for at in times if at > times[-1] - HOUR]
         urgent = {*self.urgent_at, *[message.at] * message.urgent}
         return replace(
             self,
             replied_at=times,
             menu=menu,
+            recent=recent,
+            was_unanswered=was_unanswered,
             knows_of_limit=self.knows_of_limit and message.at in self.replied_at,
             question=question,
             urgent_at=[at for at in times if at in urgent],
