@@ -23,17 +23,19 @@ from smsfaq.indexing.vector_cache import VectorCache
 from smsfaq.indexing.written import WrittenWording
 from smsfaq.labels.label_set import LabelSet
 from smsfaq.labels.learning import follow_edit, follow_merges, trained_again
-from smsfaq.readers import MessageFile, ReadOptions, read_faq, read_terms
+from smsfaq.readers import MessageFile, ReadOptions, read_faq, read_signs, read_terms
 from smsfaq.records import Entry, LabelledMessage
 from smsfaq.snapshot import Snapshot
 from smsfaq.text.detection import other_language
 from smsfaq.text.language import load_language
+from smsfaq.training.signs import tied_signs, with_signs_followed
 from smsfaq.training.wordings import tied_to_entries, with_wordings_followed
 
 Location = str | os.PathLike[str]
 Faq = Location | Iterable[Location | Entry]
 Terms = Location | Mapping[str, str | Sequence[str]]
 Messages = Location | Iterable[LabelledMessage]
+Signs = Location | Iterable[str | LabelledMessage]
 
 _log = logging.getLogger(__name__)
 
@@ -56,6 +58,7 @@ def build(
     terms: Terms | None,
     wordings: Messages | None,
     options: ReadOptions,
+    signs: Signs | None = None,
 ) -> tuple[Snapshot, BuildReport]:
     """Publish the FAQ, keeping the training and any setting that is None."""
     as_read = _entries(faq, options)
@@ -66,10 +69,15 @@ def build(
         label_set.settle()  # the version that is about to go may hold the only copy
     entries = with_keys(as_read, previous.entries, label_set.gone_entries())
     contents = _next_contents(previous, entries, language, encoder, _terms(terms, options))
-    written = _written(wordings, as_read, contents, previous, options)
+    # An index may have kept an earlier generated id, which a file written from the FAQ lacks.
+    keys = {read.id: entry.key for read, entry in zip(as_read, entries, strict=True)}
+    keys |= contents.keys
+    written = _written(wordings, keys, contents, previous, options)
+    contents = replace(contents, signs=_signs(signs, keys, previous, options))
     require_within_limit(entries, len(written))
     merged = merged_keys(previous.entries, entries)
     contents = with_wordings_followed(previous, replace(contents, written=written), merged)
+    contents = with_signs_followed(previous, contents, merged)
     contents = follow_edit(label_set, previous, contents, merged)
     if not is_whole or (contents.training and not contents.is_analysed_like(previous)):
         contents = trained_again(label_set, contents, merged)
@@ -116,6 +124,7 @@ def _next_contents(
         previous.vectors if is_same_encoder else VectorCache(),
         encoder_hash=model.weights_hash if model else "",
         is_stored_unmasked=previous.is_stored_unmasked,
+        urgency_labels=previous.urgency_labels,
     )
 
 
@@ -136,20 +145,28 @@ def _terms(terms: Terms | None, options: ReadOptions) -> Mapping[str, Sequence[s
 
 def _written(
     wordings: Messages | None,
-    as_read: Sequence[Entry],
+    keys: Mapping[str, str],
     contents: Contents,
     previous: Contents,
     options: ReadOptions,
 ) -> Sequence[WrittenWording]:
     if wordings is None:
         return previous.written
-    # An index may have kept an earlier generated id, which a file written from the FAQ lacks.
-    keys = {read.id: entry.key for read, entry in zip(as_read, contents.entries, strict=True)}
-    keys |= contents.keys
     if isinstance(wordings, str | os.PathLike):
         encoding = ReadOptions(encoding=options.encoding)
         wordings = MessageFile(Path(wordings), contents.language, encoding, keys)
     return tied_to_entries(wordings, keys, previous.written)
+
+
+def _signs(
+    signs: Signs | None, keys: Mapping[str, str], previous: Contents, options: ReadOptions
+) -> Sequence[WrittenWording]:
+    if signs is None:
+        return previous.signs
+    if isinstance(signs, str | os.PathLike):
+        signs = read_signs(Path(signs), ReadOptions(encoding=options.encoding), keys)
+    rows = (LabelledMessage("", sign) if isinstance(sign, str) else sign for sign in signs)
+    return tied_signs(rows, keys, previous.signs)
 
 
 def _previous_version(store: Store) -> tuple[str | None, Contents, bool]:
@@ -161,6 +178,8 @@ def _previous_version(store: Store) -> tuple[str | None, Contents, bool]:
     except DamagedIndexError as error:
         remains = Contents.salvage(error.whole_files, store.location)
         lost = "" if remains.language else " Its language, encoder and terms are not carried over."
+        if not remains.signs:
+            lost += " If it had danger signs, give them again with --urgent."
         _log.warning("The old index is damaged.%s", lost)
         return store.current(), remains, False
 

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from smsfaq.building import BuildReport, Faq, Location, Messages, Terms, build
+from smsfaq.building import BuildReport, Faq, Location, Messages, Signs, Terms, build
 from smsfaq.cores import in_batches, taking_turn
 from smsfaq.errors import InputError, StoreError
 from smsfaq.eval.metrics import Evaluation, evaluate
@@ -57,13 +57,17 @@ class Index:
         encoder: str | None = None,
         terms: Terms | None = None,
         wordings: Messages | None = None,
+        urgent: Signs | None = None,
         options: ReadOptions = DEFAULT_OPTIONS,
     ) -> Self:
         """Index FAQ files or entries. A rebuild keeps the training and any setting not given.
 
-        `wordings` replaces the written wordings, so an empty list removes them.
+        `wordings` replaces the written wordings and `urgent` the danger signs. An empty list
+        removes them.
         """
-        return cls(*build(faq, open_store(location), language, encoder, terms, wordings, options))
+        return cls(
+            *build(faq, open_store(location), language, encoder, terms, wordings, options, urgent)
+        )
 
     def ask(self, text: str, *, domain: str | None = None, explain: bool = False) -> Outcome:
         """Answer one message, from the entries of one domain if it is given."""
@@ -111,16 +115,18 @@ class Index:
     def set_labels(
         self,
         messages: str | Iterable[str],
-        matches: str | Iterable[str],
+        matches: str | Iterable[str] | None,
         *,
+        urgent: bool | None = None,
         origin: Origin = "python",
     ) -> None:
         """Say which entries answer messages; none if the FAQ has no answer. `train` learns it.
 
-        A label's id may stand for its message.
+        A label's id may stand for its message. `urgent` says whether they are emergencies. None,
+        for that or for `matches`, keeps what a message's label already says.
         """
         learning.label_set_of(self._look(wait=True)).set(
-            _listed(messages), _listed(matches), origin
+            _listed(messages), None if matches is None else _listed(matches), origin, urgent
         )
 
     def remove_labels(self, messages: str | Iterable[str]) -> int:

@@ -1,4 +1,4 @@
-"""The way of a message: read, retrieve, rerank, decide."""
+"""The way of a message: read, retrieve, rerank, decide, and judge its urgency."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Self
 
 from smsfaq.decision.outcomes import outcome_of, unread
+from smsfaq.decision.urgency.judge import Urgency
 from smsfaq.decision.verdict import Verdict, decide
 from smsfaq.encoders import Encoder
 from smsfaq.encoders.encoded import Encoded
@@ -38,6 +39,10 @@ class Pipeline:
     gather: Callable[[Readings, Encodings, Hits, str | None], list[Candidates]]
     rerank: Callable[[Sequence[Candidates]], list[Ranking]]
     decide: Callable[[Sequence[Sequence[Ranking]]], list[Verdict]]
+    flag: (
+        Callable[[Sequence[Outcome], Sequence[Readings], Readings, Encodings], list[Outcome]] | None
+    )
+    """Marks the urgent outcomes. It may reuse the messages' readings, and what was encoded."""
 
     @classmethod
     def assemble(
@@ -46,6 +51,7 @@ class Pipeline:
         encoder: Encoder | None,
         searcher: Searcher | None = None,
         reranker: Reranker | None = None,
+        urgency: Urgency | None = None,
     ) -> Self:
         """Use the standard stages. By default, search in this process with the shipped model."""
         reranker = reranker or shipped_reranker(has_encoder=encoder is not None)
@@ -58,6 +64,7 @@ class Pipeline:
             gather=partial(gather, corpus),
             rerank=partial(rerank, corpus, reranker),
             decide=partial(decide, corpus, reranker),
+            flag=urgency.flag if urgency else None,
         )
 
     def answer(
@@ -65,15 +72,22 @@ class Pipeline:
     ) -> list[Outcome]:
         """Answer messages, each as if it came alone."""
         messages = self.read(texts)
-        rankings = iter(self.rerank(self.candidates(list(chain(*messages)), domain)))
+        asked, encodings, hits = self._retrieve(list(chain(*messages)), domain)
+        rankings = iter(self.rerank(self.gather(asked, encodings, hits, domain)))
         verdicts = iter(self.decide([list(islice(rankings, len(own))) for own in messages if own]))
-        return [
+        outcomes = [
             outcome_of(text, next(verdicts), self.corpus, explained) if questions else unread(text)
             for text, questions in zip(texts, messages, strict=True)
         ]
+        return self.flag(outcomes, messages, asked, encodings) if self.flag else outcomes
 
     def candidates(self, questions: Readings, domain: str | None = None) -> list[Candidates]:
         """Run the stages between reading and reranking."""
+        return self.gather(*self._retrieve(questions, domain), domain)
+
+    def _retrieve(
+        self, questions: Readings, domain: str | None
+    ) -> tuple[Readings, Encodings, Hits]:
         hits = self.search(questions, domain)
         questions = self.reread(questions, hits)
-        return self.gather(questions, self.encode(questions), hits, domain)
+        return questions, self.encode(questions), hits

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from smsfaq.decision.urgency.judge import Urgency
 from smsfaq.errors import InputError, StoreError
 from smsfaq.indexing.contents import FORMAT, Contents
 from smsfaq.indexing.corpus import Corpus
@@ -27,6 +28,8 @@ class IndexInfo:
     written: int
     """How many written wordings its entries have, besides their own."""
     decoys: int
+    urgent_entries: int
+    danger_signs: int
     domains: tuple[str, ...]
     language: str
     encoder: str
@@ -80,10 +83,11 @@ class Snapshot:
 
     @cached_property
     def pipeline(self) -> Pipeline:
-        """The four steps, over this version."""
+        """The stages, over this version."""
         encoder = self.contents.checked_encoder()
         searcher = self.store.searcher(self.version, self.corpus)
-        return Pipeline.assemble(self.corpus, encoder, searcher, self.reranker)
+        urgency = Urgency(self.contents, self.corpus) if self.contents.judges_urgency else None
+        return Pipeline.assemble(self.corpus, encoder, searcher, self.reranker, urgency)
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
@@ -117,6 +121,8 @@ class Snapshot:
             wordings=sum(len(entry.wordings) for entry in contents.entries),
             written=sum(bool(wording.matches) for wording in written),
             decoys=sum(not wording.matches for wording in written),
+            urgent_entries=sum(entry.urgent for entry in contents.entries),
+            danger_signs=len(contents.signs),
             domains=tuple(sorted(self._domains.values())),
             language=contents.language,
             encoder=contents.encoder,

@@ -89,20 +89,28 @@ def _batches(text: str | None) -> Iterator[list[str]]:
 def _describe(outcome: Outcome, *, is_echoed: bool) -> None:
     if is_echoed:
         say(f"> {textwrap.shorten(outcome.text[:400], 200)}")
+    if outcome.urgent:
+        say("URGENT: this may be an emergency.")
+    if outcome.urgent_match:
+        _answer(outcome.urgent_match)
     if outcome.decision == "answer":
-        best = outcome.matches[0]
-        say(f"{best.question}  [{best.id}, {best.score:.2f}]")
-        say(best.answer or "(This entry has no answer text.)")
+        if not outcome.urgent_match or outcome.urgent_match.id != outcome.matches[0].id:
+            _answer(outcome.matches[0])
     elif outcome.decision == "clarify":
         say("Which do you mean?")
         _list(outcome.matches[: outcome.offered])
-    else:
+    elif not outcome.urgent_match:
         say("No answer. Did you mean:" if outcome.suggested else "No answer.")
         _list(outcome.matches[: outcome.suggested])
     if outcome.explanation:
         _explain(outcome, outcome.explanation)
     if is_echoed:
         say()
+
+
+def _answer(match: Match) -> None:
+    say(f"{match.question}  [{match.id}, {match.score:.2f}]")
+    say(match.answer or "(This entry has no answer text.)")
 
 
 def _list(choices: tuple[Match, ...]) -> None:

@@ -42,6 +42,10 @@ def index(
     no_wordings: Annotated[
         bool, Option("--no-wordings", help="Remove the written wordings.")
     ] = False,
+    urgent: Annotated[
+        Path | None, Option(metavar="FILE", help="Danger signs: text, and optionally matches.")
+    ] = None,
+    no_urgent: Annotated[bool, Option("--no-urgent", help="Remove the danger signs.")] = False,
     all_findings: Annotated[bool, Option("--all-findings", help="List every finding.")] = False,
     question_column: Column = None,
     answer_column: Column = None,
@@ -53,6 +57,8 @@ def index(
     """Build an index. A rebuild keeps the training, and any setting that is not given."""
     if wordings and no_wordings:
         raise smsfaq.InputError("Give either --wordings or --no-wordings.")
+    if urgent and no_urgent:
+        raise smsfaq.InputError("Give either --urgent or --no-urgent.")
     options = smsfaq.ReadOptions(
         encoding, sheet, id_column, question_column, answer_column, domain_column
     )
@@ -63,6 +69,7 @@ def index(
         encoder=encoder,
         terms=terms,
         wordings=() if no_wordings else wordings,
+        urgent=() if no_urgent else urgent,
         options=options,
     )
     about, report = built.info(), built.report
@@ -73,6 +80,11 @@ def index(
     )
     if about.written or about.decoys:
         say(f"It also has {about.written:,} written wordings and {about.decoys:,} decoys.")
+    if about.urgent_entries or about.danger_signs:
+        say(
+            f"It flags urgent messages, with {about.urgent_entries:,} urgent entries "
+            f"and {about.danger_signs:,} danger signs."
+        )
     changes = ", ".join(f"{len(ids):,} {kind}" for kind, ids in asdict(report.changes).items())
     trained = f" Kept the training on {about.labels:,} messages." if about.labels else ""
     say(f"{changes}; {report.encoded:,} texts encoded.{trained}")

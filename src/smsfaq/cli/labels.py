@@ -29,12 +29,13 @@ def list_labels(location: IndexLocation = None, as_json: AsJson = False) -> None
             f"{label.at:%Y-%m-%d %H:%M}",
             label.origin,
             label.state,
+            {True: "yes", False: "no", None: ""}[label.urgent],
             ", ".join(label.matches) or "(no answer)",
             " ".join(label.text.split()),
         ]
         for label in labels
     ]
-    say_table([["Id", "Set (UTC)", "From", "State", "Entries", "Message"], *rows])
+    say_table([["Id", "Set (UTC)", "From", "State", "Urgent", "Entries", "Message"], *rows])
 
 
 @app.command("set")
@@ -44,12 +45,17 @@ def set_label(
         list[str] | None, Argument(metavar="[ENTRY_ID]...", help="The entries that answer it.")
     ] = None,
     no_answer: Annotated[bool, Option("--no-answer", help="The FAQ has no answer.")] = False,
+    urgent: Annotated[
+        bool | None, Option("--urgent/--not-urgent", help="Whether it is an emergency.")
+    ] = None,
     location: IndexLocation = None,
 ) -> None:
-    """Label a message, replacing any label that it has."""
-    if bool(entry_ids) == no_answer:
+    """Label a message, replacing what its label says of the entries, the urgency or both."""
+    keeps_entries = urgent is not None and not entry_ids and not no_answer
+    if bool(entry_ids) == no_answer and not keeps_entries:
         raise InputError("Give either the ids of the entries that answer it, or --no-answer.")
-    smsfaq.Index.open(location).set_labels(message, entry_ids or (), origin="command")
+    matches = None if keeps_entries else entry_ids or ()
+    smsfaq.Index.open(location).set_labels(message, matches, urgent=urgent, origin="command")
     say(f"Labelled. {_NEXT_STEP}")
 
 

@@ -33,6 +33,7 @@ _FOR_SENDERS = {
     "wrong_share": "Direct answers wrong",
     "unanswerable_shown": "Unanswerable shown an entry",
 }
+_URGENCY = {"urgent_recall": "Urgent flagged", "urgent_false_alarms": "Others flagged as urgent"}
 
 
 def train(
@@ -154,9 +155,10 @@ def _require_apart(paths: list[Path | None]) -> None:
 
 def _describe(evaluation: Evaluation) -> None:
     unanswerable = evaluation.messages - evaluation.answerable
+    urgency = _URGENCY if evaluation.urgent_messages or evaluation.urgent_false_alarms else {}
     say_table(
         [title, getattr(evaluation, key), "({:.3f} to {:.3f})".format(*evaluation.intervals[key])]
-        for key, title in (_MEASURES | _FOR_SENDERS).items()
+        for key, title in (_MEASURES | _FOR_SENDERS | urgency).items()
     )
     say(
         f"\nRight: {evaluation.in_domain_correct:,} of {evaluation.answerable:,} answerable. "

@@ -28,13 +28,29 @@ class _Case(NamedTuple):
     """Whether the first entry's answer is sent unasked."""
     shown: int
     """How many entries the sender sees: as the answer, in a menu or as suggestions."""
+    is_urgent: bool
+    is_flagged: bool
+
+    @property
+    def is_mistake(self) -> bool:
+        is_wrong = self.is_answerable if self.is_rejected else self.rank != 1
+        return is_wrong or self.is_urgent != self.is_flagged
 
     @classmethod
-    def of(cls, message: LabelledMessage, outcome: Outcome) -> _Case:
+    def of(cls, message: LabelledMessage, outcome: Outcome, expected: Iterable[Entry]) -> _Case:
         ranks = (n for n, match in enumerate(outcome.matches[:5], 1) if match.id in message.matches)
         is_rejected, is_direct = outcome.decision == "reject", outcome.decision == "answer"
         shown = 1 if is_direct else outcome.suggested if is_rejected else outcome.offered
-        return cls(bool(message.matches), is_rejected, next(ranks, 0), is_direct, shown)
+        is_urgent = any(e.urgent for e in expected) if message.urgent is None else message.urgent
+        return cls(
+            bool(message.matches),
+            is_rejected,
+            next(ranks, 0),
+            is_direct,
+            shown,
+            is_urgent,
+            outcome.urgent,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +86,9 @@ class Evaluation:
     direct_right: float
     wrong_share: float
     unanswerable_shown: float
+    urgent_messages: int
+    urgent_recall: float
+    urgent_false_alarms: float
     in_domain_correct: int
     out_of_domain_correct: int
     wrong_answers: int
@@ -82,10 +101,12 @@ class Evaluation:
     bands: tuple[ScoreBand, ...]
     mistakes: tuple[Mistake, ...]
     """The first few hundred."""
+    mistaken: int
+    """How many mistakes there are in all."""
 
     def to_json(self) -> dict[str, Any]:
         """Return the object that `eval --json` prints."""
-        left_out = ("bands", "mistakes")
+        left_out = ("bands", "mistakes", "mistaken")
         return {key: value for key, value in asdict(self).items() if key not in left_out}
 
 
@@ -101,8 +122,8 @@ def evaluate(
     right: Counter[int] = Counter()
     mistakes: list[Mistake] = []
     for message, outcome in results:
-        case = _Case.of(message, outcome)
         expected = tuple(entries[match] for match in message.matches if match in entries)
+        case = _Case.of(message, outcome, expected)
         domain = (expected[0].domain if expected else "") if message.matches else _NO_ANSWER
         by_domain[domain or "(no domain)"][case] += 1
         decisions[outcome.decision] += 1
@@ -110,14 +131,14 @@ def evaluate(
             band = int(outcome.matches[0].score * _SCORE_STEPS)
             scored[band] += 1
             right[band] += case.rank == 1
-        is_mistake = case.is_answerable if case.is_rejected else case.rank != 1
-        if is_mistake and len(mistakes) < _MOST_MISTAKES:
+        if case.is_mistake and len(mistakes) < _MOST_MISTAKES:
             mistakes.append(Mistake(message, outcome, expected))
 
     cases = sum(by_domain.values(), Counter[_Case]())
     return Evaluation(
         messages=cases.total(),
         answerable=sum(count for case, count in cases.items() if case.is_answerable),
+        urgent_messages=sum(count for case, count in cases.items() if case.is_urgent),
         **_observed(cases),
         in_domain_correct=sum(n for c, n in cases.items() if c.rank == 1 and not c.is_rejected),
         out_of_domain_correct=sum(
@@ -130,12 +151,13 @@ def evaluate(
         threshold=threshold,
         bands=tuple(ScoreBand(b / _SCORE_STEPS, scored[b], right[b]) for b in sorted(scored)),
         mistakes=tuple(mistakes),
+        mistaken=sum(count for case, count in cases.items() if case.is_mistake),
     )
 
 
 def _measures(cases: list[_Case], counts: NDArray[np.int64]) -> dict[str, NDArray[np.float64]]:
     """Compute the measures for each row of counts of the cases."""
-    answerable, rejected, rank, direct, shown = np.array(cases, np.int64).T
+    answerable, rejected, rank, direct, shown, urgent, flagged = np.array(cases, np.int64).T
     answered, found = answerable * (1 - rejected), rank > 0
     rightly_rejected, everything = (1 - answerable) * rejected, np.ones(len(cases))
     ratios = {
@@ -148,6 +170,8 @@ def _measures(cases: list[_Case], counts: NDArray[np.int64]) -> dict[str, NDArra
         "direct_right": (direct * (rank == 1), answerable),
         "wrong_share": (direct * (rank != 1), direct),
         "unanswerable_shown": ((1 - answerable) * (shown > 0), 1 - answerable),
+        "urgent_recall": (urgent * flagged, urgent),
+        "urgent_false_alarms": ((1 - urgent) * flagged, 1 - urgent),
     }
     return {
         name: counts @ top / np.maximum(counts @ base, 1) for name, (top, base) in ratios.items()
@@ -164,7 +188,7 @@ def _domain_row(name: str, cases: Counter[_Case]) -> dict[str, float]:
     if name == _NO_ANSWER:
         shown = ["p_at_1", "p_at_5", "unanswerable_shown"]
     else:
-        shown = [key for key in measures if key != "unanswerable_shown"]
+        shown = [key for key in measures if not key.startswith(("unanswerable", "urgent"))]
     return {"messages": cases.total(), **{key: measures[key] for key in shown}}
 
 

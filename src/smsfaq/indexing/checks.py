@@ -88,7 +88,7 @@ def check_faq(corpus: Corpus) -> Findings:
 def compare(before: Sequence[Entry], after: Sequence[Entry]) -> Changes:
     """Tell what an edit of the FAQ changed."""
     old, new = (
-        {entry.id: (set(entry.wordings), entry.answer, entry.domain) for entry in entries}
+        {e.id: (set(e.wordings), e.answer, e.domain, e.urgent, e.menu_title) for e in entries}
         for entries in (before, after)
     )
     return Changes(

@@ -22,6 +22,9 @@ from smsfaq.text.tokens import MASK, tokenize
 FORMAT = 2
 TRAINING_FILE = "training.json"
 _WRITTEN_FILE = "written.json"
+_URGENCY_LABELS_FILE = "urgency-labels.json"
+FILES_WITH_MESSAGES = frozenset([TRAINING_FILE, _URGENCY_LABELS_FILE])
+_SIGNS_FILE = "signs.json"
 _MALFORMED = (KeyError, TypeError, ValueError, EOFError)
 
 
@@ -63,6 +66,15 @@ class Contents:
     is_stored_unmasked: bool = False
     """Whether the files that these contents came from hold something that is now masked."""
     training_settings: TrainingSettings = field(default_factory=TrainingSettings)
+    signs: Sequence[WrittenWording] = ()
+    """Danger signs, each tied to the entries to send for it, if it has any."""
+    urgency_labels: Mapping[str, bool] = field(default_factory=dict)
+    """Whether each labelled message is urgent. It holds whatever becomes of the entries."""
+
+    @property
+    def judges_urgency(self) -> bool:
+        """Tell whether any message can be flagged as urgent."""
+        return bool(self.signs) or any(entry.urgent for entry in self.entries)
 
     @property
     def estimated_goal(self) -> float | None:
@@ -121,8 +133,15 @@ class Contents:
                 "terms": self.terms,
                 "training": asdict(self.training_settings),
             },
-            "entries.json": [[e.id, e.wordings, e.answer, e.domain, e.key] for e in self.entries],
+            "entries.json": [
+                [e.id, e.wordings, e.answer, e.domain, e.key, e.urgent, e.menu_title]
+                for e in self.entries
+            ],
         }
+        if self.signs:
+            documents[_SIGNS_FILE] = list(map(astuple, self.signs))
+        if self.urgency_labels:
+            documents[_URGENCY_LABELS_FILE] = self.urgency_labels
         if self.written:
             documents[_WRITTEN_FILE] = list(map(astuple, self.written))
         if training := self.training:
@@ -146,7 +165,13 @@ class Contents:
             contents = cls._from_settings(files, location)
             if contents.encoder != NO_ENCODER:
                 contents = replace(contents, vectors=VectorCache.from_files(files))
-            return contents._with_entries(files)._with_written(files)._with_training(files)
+            return (
+                contents._with_entries(files)
+                ._with_written(files)
+                ._with_training(files)
+                ._with_signs(files)
+                ._with_urgency_labels(files)
+            )
         except _MALFORMED as error:
             raise DamagedIndexError(location, files) from error
 
@@ -156,7 +181,13 @@ class Contents:
         contents = cls((), "", NO_ENCODER)
         with suppress(*_MALFORMED):
             contents = cls._from_settings(files, location)
-        for read in (cls._with_entries, cls._with_written, cls._with_training):
+        for read in (
+            cls._with_entries,
+            cls._with_written,
+            cls._with_training,
+            cls._with_signs,
+            cls._with_urgency_labels,
+        ):
             with suppress(*_MALFORMED):
                 contents = read(contents, files)
         return contents
@@ -172,19 +203,21 @@ class Contents:
         return replace(contents, training_settings=TrainingSettings(**settings.get("training", {})))
 
     def _with_entries(self, files: Mapping[str, bytes]) -> Self:
-        entries = [
-            Entry(id, tuple(wordings), answer, domain, key=key[0] if key else "")
-            for id, wordings, answer, domain, *key in json.loads(files["entries.json"])
-        ]
+        entries = [_entry(*row) for row in json.loads(files["entries.json"])]
         has_keys = all(entry.key for entry in entries)  # format 1 has none
         return replace(self, entries=entries if has_keys else with_keys(entries))
 
     def _with_written(self, files: Mapping[str, bytes]) -> Self:
-        written = [
-            WrittenWording(text, tuple(ids), tuple(keys), overruled_by)
-            for text, ids, keys, overruled_by in json.loads(files.get(_WRITTEN_FILE, b"[]"))
-        ]
-        return replace(self, written=written)
+        return replace(self, written=_wordings(files.get(_WRITTEN_FILE, b"[]")))
+
+    def _with_signs(self, files: Mapping[str, bytes]) -> Self:
+        return replace(self, signs=_wordings(files.get(_SIGNS_FILE, b"[]")))
+
+    def _with_urgency_labels(self, files: Mapping[str, bytes]) -> Self:
+        stored = dict(json.loads(files.get(_URGENCY_LABELS_FILE, b"{}")))
+        labels = {mask(text): urgent for text, urgent in stored.items()}
+        is_unmasked = self.is_stored_unmasked or labels != stored
+        return replace(self, urgency_labels=labels, is_stored_unmasked=is_unmasked)
 
     def _with_training(self, files: Mapping[str, bytes]) -> Self:
         if TRAINING_FILE not in files:
@@ -208,6 +241,25 @@ class Contents:
 def _is_mostly_secret(text: str) -> bool:
     """Tell a label such as `pin ####`, whose one or two words would mislead as an example."""
     return MASK in text and sum(word != MASK for word in tokenize(text)) <= 2
+
+
+def _entry(
+    id: str,
+    wordings: list[str],
+    answer: str,
+    domain: str,
+    key: str = "",
+    urgent: bool = False,
+    title: str = "",
+) -> Entry:
+    return Entry(id, tuple(wordings), answer, domain, key=key, urgent=urgent, menu_title=title)
+
+
+def _wordings(file: bytes) -> list[WrittenWording]:
+    return [
+        WrittenWording(text, tuple(ids), tuple(keys), overruled_by)
+        for text, ids, keys, overruled_by in json.loads(file)
+    ]
 
 
 def _messages(rows: list[Any]) -> list[LabelledMessage]:

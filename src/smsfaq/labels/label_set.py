@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from smsfaq.errors import InputError, StoreError
@@ -70,19 +71,38 @@ class LabelSet:
         for id in removed:
             del self.labels[id]
 
-    def set(self, messages: Iterable[str], ids: Sequence[str], origin: Origin) -> None:
-        """Label messages, each given as its text or as the id of its label."""
-        if unknown := [id for id in ids if id not in self._contents.keys]:
+    def set(
+        self,
+        messages: Iterable[str],
+        ids: Sequence[str] | None,
+        origin: Origin,
+        urgent: bool | None = None,
+    ) -> None:
+        """Label messages, given as texts or as ids of labels. None keeps what a label says."""
+        if unknown := [id for id in ids or () if id not in self._contents.keys]:
             raise InputError(f"The FAQ has no entry with the id '{unknown[0][:80]}'.")
-        keys, labels = tuple(self._contents.keys[id] for id in ids), {}
+        keys, labels = tuple(self._contents.keys[id] for id in ids or ()), {}
         for text in messages:
             require_short(text)
             known = self.labels.get(text)
-            label = StoredLabel(known.text if known else text, keys, origin, time.time())
+            label = StoredLabel(
+                known.text if known else text, keys, origin, time.time(), urgent=urgent
+            )
             if not tokenize(label.text):
                 raise InputError("A message with no words cannot be labelled.")
-            labels[label.id] = label
+            if ids is None:
+                if (earlier := self.labels.get(label.id)) is None:
+                    raise InputError(
+                        "The message has no label yet. Say too which entries answer it, if any."
+                    )
+                label = replace(label, keys=earlier.keys, overruled_by=earlier.overruled_by)
+            labels[label.id] = self.with_urgency_kept(label)
         self.save(labels.values())
+
+    def with_urgency_kept(self, label: StoredLabel) -> StoredLabel:
+        """Let a new label that is silent on urgency keep what the one before it said."""
+        earlier = self.labels.get(label.id)
+        return replace(label, urgent=earlier.urgent) if earlier and label.urgent is None else label
 
     def remove(self, messages: Iterable[str]) -> int:
         """Remove labels by text or by id, and count them."""
@@ -106,9 +126,12 @@ class LabelSet:
             if len(message.text) > LONGEST_MESSAGE:
                 continue
             named = tuple(keys.get(id) or AWAITED + id for id in message.matches)
-            label = StoredLabel(message.text, named, origin, now)
+            label = StoredLabel(message.text, named, origin, now, urgent=message.urgent)
             if tokenize(label.text):
-                if (first := labels.get(label.id)) and first[1].keys != label.keys:
+                if (first := labels.get(label.id)) and (first[1].keys, first[1].urgent) != (
+                    label.keys,
+                    label.urgent,
+                ):
                     contradicted.append(first[0])
                 labels[label.id] = message.id, label
         if contradicted:
@@ -138,6 +161,7 @@ class LabelSet:
                 label.origin,
                 datetime.fromtimestamp(label.at, UTC),
                 self._state(label, learnt.get(id)),
+                label.urgent,
             )
             for id, label in self.labels.items()
         ]
@@ -154,7 +178,11 @@ class LabelSet:
             return "overruled"
         if label.keys and present.isdisjoint(label.keys):
             return "entry gone"
-        return "learnt" if learnt == label.keys else "not yet learnt"
+        return (
+            "learnt"
+            if (learnt, self._contents.urgency_labels.get(label.text)) == (label.keys, label.urgent)
+            else "not yet learnt"
+        )
 
     def _learnt(self) -> dict[str, tuple[str, ...]]:
         training, keys = self._contents.training, self._contents.keys
@@ -177,6 +205,17 @@ class LabelSet:
     def _unseen(self, labels: Iterable[StoredLabel], contents: Contents) -> list[Entry]:
         keys, seen = {key for label in labels for key in label.keys}, self._stored.entries
         return [e for e in contents.entries if e.key in keys and seen.get(e.key) != e]
+
+
+def with_urgency_learnt(labels: Mapping[str, StoredLabel], contents: Contents) -> Contents:
+    """Take urgency from every label that states it, even one whose entry is gone."""
+    stated = {m.text: m.urgent for _, m in sorted(labels.items()) if m.urgent is not None}
+    if any(stated.values()) and not contents.judges_urgency:
+        _log.warning(
+            "Labels mark messages as urgent, but nothing is flagged until the index has an urgent "
+            "entry or a danger sign."
+        )
+    return replace(contents, urgency_labels=stated)
 
 
 def for_training(

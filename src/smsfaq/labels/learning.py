@@ -8,7 +8,7 @@ from typing import Literal
 
 from smsfaq.errors import InputError, StoreError
 from smsfaq.indexing.contents import Contents, TrainingSettings
-from smsfaq.labels.label_set import LabelSet, for_training
+from smsfaq.labels.label_set import LabelSet, for_training, with_urgency_learnt
 from smsfaq.labels.records import Origin
 from smsfaq.records import LabelledMessage
 from smsfaq.snapshot import Snapshot
@@ -48,10 +48,14 @@ def train(
     """Add any messages to the labels and publish their model. A refusal stores nothing."""
     label_set = label_set_of(snapshot)
     new = label_set.made_from(messages or (), origin)
+    if not fresh:
+        new = {id: label_set.with_urgency_kept(label) for id, label in new.items()}
     labels = new if fresh else label_set.labels | new
     settings = _changed(TrainingSettings() if fresh else label_set.settings, most_wrong, threshold)
     messages_to_learn = for_training(labels, snapshot.contents)
-    contents, report = trained(snapshot.contents, messages_to_learn, settings)
+    contents, report = trained(
+        with_urgency_learnt(labels, snapshot.contents), messages_to_learn, settings
+    )
     if messages is not None and not report.labels:
         raise InputError(
             "No labelled message has both words and a usable label. Check the columns and the ids."
@@ -115,7 +119,7 @@ def trained_again(label_set: LabelSet, contents: Contents, merged: Mapping[str, 
     ]
     if messages_to_learn:
         _log.info("Training again on the stored labels.")
-    settings = label_set.settings
+    settings, contents = label_set.settings, with_urgency_learnt(label_set.labels, contents)
     try:
         return trained(contents, messages_to_learn, settings)[0]
     except InputError:

@@ -24,6 +24,8 @@ class Label:
     at: datetime
     state: State
     """A "no answer" label is `overruled` while an entry that came later answers its message."""
+    urgent: bool | None = None
+    """Whether the message is an emergency, if the label says. This holds in every state."""
 
     @property
     def is_in_force(self) -> bool:
@@ -41,6 +43,7 @@ class StoredLabel:
     at: float
     overruled_by: str = ""
     """An entry's key."""
+    urgent: bool | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", mask(self.text))

@@ -5,6 +5,7 @@ from smsfaq.readers.files import read_text
 from smsfaq.readers.messages import MessageFile, read_messages
 from smsfaq.readers.options import ReadOptions
 from smsfaq.readers.rows import Row
+from smsfaq.readers.signs import read_signs
 from smsfaq.readers.terms import read_terms
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Row",
     "read_faq",
     "read_messages",
+    "read_signs",
     "read_terms",
     "read_text",
 ]

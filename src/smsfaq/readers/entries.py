@@ -23,6 +23,8 @@ class FaqRow(NamedTuple):
     answer: str
     domain: str
     public: bool
+    urgent: bool
+    menu_title: str
 
 
 def merge_rows(rows: list[FaqRow]) -> list[Entry]:
@@ -47,6 +49,8 @@ def merge_rows(rows: list[FaqRow]) -> list[Entry]:
             row.domain,
             row.source,
             has_generated_id=not row.id,
+            urgent=row.urgent,
+            menu_title=row.menu_title,
         )
         for entry_id, row in zip(_assign_ids(merged), merged, strict=True)
     ]
@@ -87,6 +91,8 @@ def _merge(rows: list[FaqRow]) -> FaqRow:
         wordings=tuple(wording for row in rows for wording in row.wordings),
         answer=answered.answer,
         domain=min((row.domain for row in rows if row.domain), default=""),
+        urgent=any(row.urgent for row in rows),
+        menu_title=next((row.menu_title for row in rows if row.menu_title), ""),
     )
 
 

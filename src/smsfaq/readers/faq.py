@@ -9,9 +9,9 @@ from smsfaq.readers import names
 from smsfaq.readers.entries import FaqRow, merge_rows
 from smsfaq.readers.header import looks_like_names, missing_column
 from smsfaq.readers.limits import MAX_ANSWER_CHARACTERS, MAX_WORDING_CHARACTERS
-from smsfaq.readers.names import ANSWER, DOMAIN, ENTRY_ID, QUESTION, Column
+from smsfaq.readers.names import ANSWER, DOMAIN, ENTRY_ID, MENU_TITLE, QUESTION, URGENT, Column
 from smsfaq.readers.options import DEFAULT_OPTIONS, ReadOptions
-from smsfaq.readers.rows import ITEM_SEPARATOR, Row, name_key, single, warn_about
+from smsfaq.readers.rows import ITEM_SEPARATOR, Row, is_marked, name_key, single, warn_about
 from smsfaq.readers.table import Layout, Table, is_prose, read_table
 from smsfaq.records import Entry
 
@@ -51,7 +51,7 @@ def _guess_fields(columns: list[list[str]]) -> tuple[Column, ...]:
 
 
 _LAYOUT = Layout(
-    (QUESTION, ANSWER, ENTRY_ID, DOMAIN, names.ACCESS_LIST, names.CONTEXT_ONLY),
+    (QUESTION, ANSWER, ENTRY_ID, DOMAIN, names.ACCESS_LIST, names.CONTEXT_ONLY, URGENT, MENU_TITLE),
     _guess_fields,
     "Name them question and answer in a header, or give --question-column and --answer-column.",
 )
@@ -60,11 +60,12 @@ _LAYOUT = Layout(
 def _read_file(path: Path, options: ReadOptions) -> Iterator[FaqRow]:
     table = read_table(path, _LAYOUT, options)
     _check_answers_found(table, options)
-    for source, (question, answer, entry_id, domain, access, context) in table.rows:
+    for source, (question, answer, entry_id, domain, access, context, urgent, title) in table.rows:
         wordings = tuple(question.split(ITEM_SEPARATOR)) if question else ()
         if len(question) > MAX_WORDING_CHARACTERS:
             _check_length(max(wordings, key=len), "question", MAX_WORDING_CHARACTERS, source)
         _check_length(answer, "answer", MAX_ANSWER_CHARACTERS, source)
+        _check_length(title, MENU_TITLE.name, MAX_WORDING_CHARACTERS, source)
         yield FaqRow(
             source,
             single(entry_id, "id", source),
@@ -72,6 +73,8 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[FaqRow]:
             answer.replace(ITEM_SEPARATOR, "\n"),
             domain.replace(ITEM_SEPARATOR, ", "),
             not access and context.lower() in _FALSE,
+            is_marked(urgent, URGENT.name, source),
+            " ".join(single(title, MENU_TITLE.name, source).split()),
         )
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from smsfaq.errors import InputError
 from smsfaq.readers.fire import LANGUAGE_TAGS
 from smsfaq.readers.header import looks_like_names
-from smsfaq.readers.names import MATCHES, MESSAGE_ID, TEXT, Column
+from smsfaq.readers.names import MATCHES, MESSAGE_ID, TEXT, URGENT, Column
 from smsfaq.readers.options import DEFAULT_OPTIONS, ReadOptions
-from smsfaq.readers.rows import ITEM_SEPARATOR, Row, single, warn_about
+from smsfaq.readers.rows import ITEM_SEPARATOR, Row, is_marked, single, warn_about
 from smsfaq.readers.table import Layout, is_prose, read_table
 from smsfaq.records import NO_ANSWER, NOT_LABELLED, LabelledMessage
 from smsfaq.safe_csv import without_formula_guard
@@ -39,20 +39,27 @@ class MessageFile:
         self._ids = ids
         tag = LANGUAGE_TAGS.get(re.split("[-_]", language.lower())[0], "")
         layout = Layout(
-            (TEXT, replace(MATCHES, names=f"matches.{tag} {MATCHES.names}"), MESSAGE_ID, _GAP),
+            (
+                TEXT,
+                replace(MATCHES, names=f"matches.{tag} {MATCHES.names}"),
+                MESSAGE_ID,
+                _GAP,
+                URGENT,
+            ),
             _guess_fields,
             "Name them text and matches in a header, or give --text-column and --matches-column.",
             required=2,
         )
         self._table = read_table(Path(path), layout, options)
         self._length, blank, unlabelled = 0, [], []
-        for source, (text, labels, message_id, gap) in self._table.rows:
+        for source, (text, labels, message_id, gap, urgent) in self._table.rows:
+            self._urgency(urgent, source)
             single(message_id, "id", source)
             if _is_unlabelled(labels, message_id, gap):
                 unlabelled.append(source)
             elif text:
                 self._length += 1
-            elif _split_labels(labels, ids):
+            elif split_labels(labels, ids):
                 raise InputError(f"{source} has a label and no text. Add it, or delete the row.")
             else:
                 blank.append(source)
@@ -68,14 +75,21 @@ class MessageFile:
         return self._length
 
     def __iter__(self) -> Iterator[LabelledMessage]:
-        for number, (_, cells) in enumerate(self._table.rows, 1):
+        for number, (source, cells) in enumerate(self._table.rows, 1):
             if self._table.delimited:
                 cells = [without_formula_guard(cell) for cell in cells]
-            text, labels, message_id, gap = cells
+            text, labels, message_id, gap, urgent = cells
             if text and not _is_unlabelled(labels, message_id, gap):
-                matches = _split_labels(labels, self._ids)
+                matches = split_labels(labels, self._ids)
                 text = text.replace(ITEM_SEPARATOR, "\n")
-                yield LabelledMessage(message_id or str(number), text, matches)
+                yield LabelledMessage(
+                    message_id or str(number), text, matches, self._urgency(urgent, source)
+                )
+
+    def _urgency(self, cell: str, source: str) -> bool | None:
+        if URGENT.name not in self._table.columns or cell == NOT_LABELLED:
+            return None
+        return is_marked(cell, URGENT.name, source)
 
     def __contains__(self, message: object) -> bool:
         return any(message == own for own in self)
@@ -103,7 +117,8 @@ def _is_unlabelled(labels: str, message_id: str, gap: str) -> bool:
     return labels == NOT_LABELLED or bool(gap and not labels and _OLD_GAP_ID.fullmatch(message_id))
 
 
-def _split_labels(labels: str, ids: Collection[str]) -> tuple[str, ...]:
+def split_labels(labels: str, ids: Collection[str]) -> tuple[str, ...]:
+    """Return the ids in a cell of `matches`."""
     lines = [labels] if labels in ids else _LABEL_SEPARATOR.split(labels)
     found = (label for line in lines for label in _split_at_commas(line, ids))
     return tuple(dict.fromkeys(i for i in found if i in ids or i.upper() not in ("", NO_ANSWER)))

@@ -60,7 +60,10 @@ ACCESS_LIST = Column(
     "access", "accesscontrollist", further=re.compile(r"acl(user|group)(allow|deny)")
 )
 CONTEXT_ONLY = Column("context", "iscontextonly contextiscontextonly dialogiscontextonly")
+URGENT = Column("urgent", "urgent isurgent urgency emergency")
+MENU_TITLE = Column("menu title", "menutitle shorttitle")
 
+SIGN = Column("text", "text sign signs dangersign dangersigns urgencyrule urgencyruletext")
 TEXT = Column(
     "text", "text smstext message messages messagetext sms query", "question utterance body"
 )

@@ -15,6 +15,9 @@ ITEM_SEPARATOR = "\0"
 SAMPLE_ROWS = 200
 """How many rows are looked at to recognise a layout. Set by hand."""
 
+_YES = frozenset("yes y true 1 x urgent oui ja sí si sim ✓ ✔".split())
+_NO = frozenset(["", *"no n false 0 - none routine non nein não".split()])
+
 
 class Row(NamedTuple):
     """Cells without the space around them, and their place, such as `faq.csv, row 7`."""
@@ -53,6 +56,13 @@ def single(cell: str, kind: str, source: str) -> str:
     if ITEM_SEPARATOR in cell:
         raise InputError(f"{source} has several {kind}s. Keep one.")
     return cell
+
+
+def is_marked(cell: str, kind: str, source: str) -> bool:
+    """Read a cell that says yes or no. Anything else is refused, since a guess could be wrong."""
+    if (mark := cell.casefold().removesuffix(".0")) not in _YES and mark not in _NO:
+        raise InputError(f"{source}: '{kind}' is {quoted(cell)}. Write yes, or no, or nothing.")
+    return mark in _YES
 
 
 def quoted(text: str) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from smsfaq import atomic
 from smsfaq.errors import StoreError
 from smsfaq.indexing.bm25 import Bm25
-from smsfaq.indexing.contents import TRAINING_FILE
+from smsfaq.indexing.contents import FILES_WITH_MESSAGES
 from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.stores.damaged import mask_labels_in, whole_members
 from smsfaq.indexing.stores.store import DamagedIndexError, Version, VersionChangedError
@@ -89,7 +89,9 @@ class FolderStore:
             with FileLock(self._file.with_suffix(".lock")):
                 if self.current() != replacing:
                     raise VersionChangedError(self.location)
-                with atomic.replacing(self._file, private=TRAINING_FILE in files) as draft:
+                with atomic.replacing(
+                    self._file, private=not FILES_WITH_MESSAGES.isdisjoint(files)
+                ) as draft:
                     with zipfile.ZipFile(draft, "w") as archive:
                         for name, content in files.items():
                             archive.writestr(name, content)

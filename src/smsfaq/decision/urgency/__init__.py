@@ -1,0 +1,1 @@
+"""Whether a message may be an emergency, judged apart from its answer."""
