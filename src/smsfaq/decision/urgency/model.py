@@ -52,7 +52,7 @@ class DangerModel:
 
 
 def terms(words: Words) -> list[str]:
-    """Return each word and each pair of neighbours, once. A pair tells `no pain` from `no pulse`."""
+    """Return the words and pairs of words, once each. A pair tells `no pain` from `no pulse`."""
     return list(dict.fromkeys([*words, *map(" ".join, pairwise(words))]))
 
 

@@ -10,9 +10,13 @@ from smsfaq.serve.console.review import Group
 
 def labels_csv(labels: Iterable[Label]) -> str:
     """Return a row for each label, except those that would undo a newer entry."""
-    labels = (label for label in labels if label.state != "overruled")
-    rows = ((label.id, label.text, ",".join(label.matches)) for label in labels)
-    return safe_csv(("id", "text", "matches"), rows)
+    labels = [label for label in labels if label.state != "overruled"]
+    if all(label.urgent is None for label in labels):
+        rows = ((label.id, label.text, ",".join(label.matches)) for label in labels)
+        return safe_csv(("id", "text", "matches"), rows)
+    marks = {True: "yes", False: "no", None: NOT_LABELLED}
+    marked = ((m.id, m.text, ",".join(m.matches), marks[m.urgent]) for m in labels)
+    return safe_csv(("id", "text", "matches", "urgent"), marked)
 
 
 def gaps_csv(groups: Iterable[Group]) -> str:
