@@ -4,7 +4,7 @@ import logging
 from argparse import ArgumentParser
 from pathlib import Path
 
-from . import fire, first_day, speed
+from . import fire, first_day, speed, urgency_lines
 
 PARTS = {
     "fire": fire.product,
@@ -16,6 +16,7 @@ PARTS = {
     "multilingual": first_day.multilingual,
     "learning-curve": first_day.learning_curve,
     "normalizer": first_day.normalizer,
+    "urgency": urgency_lines.flagged,
     "speed": speed.against_peer,
 }
 

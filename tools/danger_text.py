@@ -12,9 +12,9 @@ from smsfaq.text.padding import Padding
 from smsfaq.text.tokens import join_words, tokenize
 
 from .noise import as_sms
-from .topics import danger_signs, own_faqs
 
-_LOOKALIKES = Path(__file__).parent / "data" / "danger-lookalikes.csv"
+_DATA = Path(__file__).parent / "data"
+_STORIES = "everyday stories"
 _ENGLISH = load_language("en")
 _PADDING = Padding(_ENGLISH)
 # These keep the command within a few minutes.
@@ -35,18 +35,11 @@ class Examples:
 
 def examples(rng: random.Random) -> Examples:
     """Return the written messages, with noisy copies and with copies among other talk."""
-    signs = danger_signs()
-    with _LOOKALIKES.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    extra = {
-        kind: [text for row in rows for text in row[kind].split("|") if text]
-        for kind in ("urgent", "routine")
-    }
-    urgent = [text for sign, _ in signs for text in sign.messages + sign.wordings] + 2 * extra[
-        "urgent"
-    ]
-    routine = [text for _, texts in signs for text in texts] + 2 * extra["routine"]
-    stories = rows[-1]["routine"].split("|")
+    signs, lookalikes = _rows(_DATA / "danger.csv"), _rows(_DATA / "danger-lookalikes.csv")
+    # The encoder was not tuned on the lookalikes, so they count twice.
+    rows = signs + 2 * lookalikes
+    urgent, routine = _texts(rows, "urgent") + _texts(signs, "sign"), _texts(rows, "routine")
+    stories = _texts([row for row in lookalikes if row["subject"] == _STORIES], "routine")
 
     def varied(texts: list[str]) -> list[str]:
         noisy = [normalize(as_sms(text, rng)) for text in texts if rng.random() < _NOISY_SHARE]
@@ -57,12 +50,21 @@ def examples(rng: random.Random) -> Examples:
         return list(map(_as_encoded, texts + noisy + joined))
 
     unchecked = [
-        [_as_encoded(text) for text in _some(intent.messages, rng)]
-        for topic in own_faqs()
-        for intent in topic.intents
-        if intent.messages
+        [_as_encoded(text) for text in _some(messages, rng)]
+        for path in sorted((_DATA / "faqs").glob("*.csv"))
+        for row in _rows(path)
+        if row["id"] and (messages := _texts([row], "messages"))
     ]
     return Examples(varied(urgent), varied(routine), unchecked)
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _texts(rows: list[dict[str, str]], column: str) -> list[str]:
+    return [text for row in rows for text in row[column].split("|") if text]
 
 
 def _some(messages: list[str], rng: random.Random) -> list[str]:
