@@ -66,7 +66,7 @@ def build_danger_model(seed: int) -> None:
 def _routine_faq_messages(text: Examples, vectors: dict[str, Floats]) -> list[str]:
     """Some FAQ entries are about emergencies, so keep those that a first model finds routine."""
     checked = text.urgent + text.routine
-    first = LogisticRegression(C=3, max_iter=300)
+    first = LogisticRegression(alpha=1 / 3, max_iter=300)
     first.fit([vectors[one] for one in checked], np.arange(len(checked)) < len(text.urgent))
     kept = []
     for messages in text.unchecked:
@@ -106,7 +106,9 @@ def _networks(
 
 def _term_weights(texts: Sequence[str], is_urgent: Floats) -> tuple[dict[str, float], float]:
     counter = CountVectorizer(analyzer=lambda text: terms(text.split()), min_df=3)
-    fitted = LogisticRegression(C=0.3, max_iter=300).fit(counter.fit_transform(texts), is_urgent)
+    fitted = LogisticRegression(alpha=1 / 0.3, max_iter=300).fit(
+        counter.fit_transform(texts), is_urgent
+    )
     weights = zip(counter.get_feature_names_out(), _WORD_WEIGHT * fitted.coef_[0], strict=True)
     kept = {term: round(float(w), 2) for term, w in weights if abs(w) >= _LEAST_TERM_WEIGHT}
     return kept, _WORD_WEIGHT * float(fitted.intercept_[0])

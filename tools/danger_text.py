@@ -5,7 +5,6 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from smsfaq.decision.urgency.clauses import clauses
 from smsfaq.text.language import load_language
 from smsfaq.text.normalizer import normalize
 from smsfaq.text.padding import Padding

@@ -19,6 +19,8 @@ _RIDGE = 0.3
 _TARGET_LOGIT = 10
 _MARGIN_WEIGHT = 8
 _WHOLE_WEIGHT = 0.3
+_MOST_CALMING_BY_INDEX = 6
+_MOST_CALMING_BY_CONTEXT = 2
 _CLEAR_COSINE = 0.5
 _CLEAR_LEAD = 0.05
 _MANY_WORDINGS = 5
@@ -66,10 +68,13 @@ class MeaningJudge:
         to_urgent = np.where(self._is_urgent, cosines, 0)
         # With nothing routine to compare with, a plain cosine stands in.
         to_routine = np.where(self._is_urgent, _CLEAR_COSINE / 2, cosines)
-        scores = self._model.logits(vectors, parts) + _kernel(cosines) @ self._corrections
-        scores += _MARGIN_WEIGHT * (to_urgent.max(1) - to_routine.max(1))
+        margins = to_urgent.max(1) - to_routine.max(1)
+        shifts = _kernel(cosines) @ self._corrections + _MARGIN_WEIGHT * margins
+        # Neither routine lookalikes nor routine talk around it may outweigh a plain emergency.
+        scores = self._model.logits(vectors, parts) + np.maximum(shifts, -_MOST_CALMING_BY_INDEX)
         worst = 1 + int(scores[1:].argmax())
-        score = _WHOLE_WEIGHT * scores[0] + (1 - _WHOLE_WEIGHT) * scores[worst]
+        context = _WHOLE_WEIGHT * (scores[0] - scores[worst])
+        score = scores[worst] + max(context, -_MOST_CALMING_BY_CONTEXT)
         return float(score), self._clearly_nearest(np.maximum(to_urgent[worst], to_urgent[0]))
 
     def _clearly_nearest(self, cosines: Floats) -> tuple[Reference, float] | None:

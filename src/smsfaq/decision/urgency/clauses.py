@@ -27,7 +27,7 @@ def clauses(words: Words, language: Language) -> list[Words]:
         turns = range(_SHORTEST - 1, len(words) - _SHORTEST + 1)
         return [words, *(words[at + 1 :] for at in turns if words[at] in _CONTRASTS)]
     negated = negated_places(words, language)
-    step, found, start = _LONGEST // 2, [], 0
+    step, start = _LONGEST // 2, 0
 
     def cut_near(place: int) -> int:
         near = range(max(place - _SLACK + 2, start + _SHORTEST), min(place + _SLACK, len(words)))
