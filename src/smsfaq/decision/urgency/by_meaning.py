@@ -19,10 +19,11 @@ _RIDGE = 0.3
 _TARGET_LOGIT = 10
 _MARGIN_WEIGHT = 8
 _WHOLE_WEIGHT = 0.3
-_MOST_CALMING_BY_INDEX = 6
-_MOST_CALMING_BY_CONTEXT = 2
-_CLEAR_COSINE = 0.5
-_CLEAR_LEAD = 0.05
+_MOST_CALMING_BY_INDEX = 3
+_MOST_CALMING_BY_CONTEXT = 1
+_UNRELATED_COSINE = 0.25
+_CLEAR_COSINE = 0.6
+_CLEAR_LEAD = 0.1
 _MANY_WORDINGS = 5
 
 
@@ -67,7 +68,7 @@ class MeaningJudge:
         cosines = vectors @ self._vectors.T
         to_urgent = np.where(self._is_urgent, cosines, 0)
         # With nothing routine to compare with, a plain cosine stands in.
-        to_routine = np.where(self._is_urgent, _CLEAR_COSINE / 2, cosines)
+        to_routine = np.where(self._is_urgent, _UNRELATED_COSINE, cosines)
         margins = to_urgent.max(1) - to_routine.max(1)
         shifts = _kernel(cosines) @ self._corrections + _MARGIN_WEIGHT * margins
         # Neither routine lookalikes nor routine talk around it may outweigh a plain emergency.
@@ -80,8 +81,7 @@ class MeaningJudge:
     def _clearly_nearest(self, cosines: Floats) -> tuple[Reference, float] | None:
         best = int(cosines.argmax())
         rival = cosines[(self._keys != self._keys[best]) & (self._keys != "")].max(initial=0)
-        least = _CLEAR_COSINE + 0.1 * self.has_many_wordings
-        is_clear = cosines[best] >= max(least, rival + _CLEAR_LEAD)
+        is_clear = cosines[best] >= max(_CLEAR_COSINE, rival + _CLEAR_LEAD)
         return (self._references[best], min(float(cosines[best]), 1)) if is_clear else None
 
     def _encode(self, parts: Sequence[Words], known: Mapping[str, Floats]) -> Floats:

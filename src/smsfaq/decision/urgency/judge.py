@@ -104,7 +104,9 @@ class Urgency:
     def _flagged(
         self, outcome: Outcome, entry: Entry | None, score: float, *, is_certain: bool
     ) -> Outcome:
-        match = entry and Match(entry.id, entry.wordings[0], entry.answer, score, entry.domain)
+        match = None
+        if entry:
+            match = Match(entry.id, entry.wordings[0], entry.answer, score, entry.domain)
         if outcome.decision == "answer" and self._shows_urgent_entry(outcome):
             answered = outcome.matches[0]
             is_other = is_certain and match and match.id != answered.id
