@@ -21,6 +21,8 @@ _MARGIN_WEIGHT = 8
 _WHOLE_WEIGHT = 0.3
 _MOST_CALMING_BY_INDEX = 3
 _MOST_CALMING_BY_CONTEXT = 1
+_CALMING_COSINES = (0.45, 0.85)
+"""Routine texts calm a clause only if it is like one: not at all, up to in full."""
 _UNRELATED_COSINE = 0.25
 _CLEAR_COSINE = 0.6
 _CLEAR_LEAD = 0.1
@@ -72,7 +74,8 @@ class MeaningJudge:
         margins = to_urgent.max(1) - to_routine.max(1)
         shifts = _kernel(cosines) @ self._corrections + _MARGIN_WEIGHT * margins
         # Neither routine lookalikes nor routine talk around it may outweigh a plain emergency.
-        scores = self._model.logits(vectors, parts) + np.maximum(shifts, -_MOST_CALMING_BY_INDEX)
+        calming = np.interp(to_routine.max(1), _CALMING_COSINES, (0, _MOST_CALMING_BY_INDEX))
+        scores = self._model.logits(vectors, parts) + np.maximum(shifts, -calming)
         worst = 1 + int(scores[1:].argmax())
         context = _WHOLE_WEIGHT * (scores[0] - scores[worst])
         score = scores[worst] + max(context, -_MOST_CALMING_BY_CONTEXT)
