@@ -28,14 +28,14 @@ def list_labels(location: IndexLocation = None, as_json: AsJson = False) -> None
             label.id,
             f"{label.at:%Y-%m-%d %H:%M}",
             label.origin,
-            label.state,
             {True: "yes", False: "no", None: ""}[label.urgent],
+            label.state,
             ", ".join(label.matches) or "(no answer)",
             " ".join(label.text.split()),
         ]
         for label in labels
     ]
-    say_table([["Id", "Set (UTC)", "From", "State", "Urgent", "Entries", "Message"], *rows])
+    say_table([["Id", "Set (UTC)", "From", "Urgent", "State", "Entries", "Message"], *rows])
 
 
 @app.command("set")
