@@ -99,7 +99,7 @@ def serve(image: Stage, location: str) -> None:
         "SMSFAQ_API_KEY": os.urandom(16).hex(),
         "SMSFAQ_TWILIO_TOKEN": os.urandom(16).hex(),
         "SMSFAQ_PUBLIC_URL": "https://sms.example.org",
-        "HF_HUB_OFFLINE": "1",
+        "HF_HUB_OFFLINE": "1",  # the encoder must come with the package
     }
     image.run(*image.command["ENTRYPOINT"], "index", "/faq/faq.csv")
     server = image.start(*image.command["ENTRYPOINT"], *service["command"])

@@ -3,10 +3,6 @@ FROM python:3.14-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/smsfaq && /opt/smsfaq/bin/pip install --no-cache-dir ".[opensearch,twilio]"
-# The default encoder is built in, so that a container needs no network but its cluster.
-RUN HF_HOME=/opt/smsfaq/models /opt/smsfaq/bin/python -c \
-    "import smsfaq; smsfaq.Index.build([smsfaq.Entry('a', ('When do you open?',))], '/tmp/index')" \
-    && chmod -R a+rX /opt/smsfaq/models
 
 FROM python:3.14-slim
 # LightGBM needs OpenMP.
@@ -14,7 +10,7 @@ RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 10001 smsfaq
 COPY --from=build /opt/smsfaq /opt/smsfaq
-ENV PATH=/opt/smsfaq/bin:$PATH HF_HOME=/opt/smsfaq/models
+ENV PATH=/opt/smsfaq/bin:$PATH
 USER 10001
 WORKDIR /home/smsfaq
 EXPOSE 8000

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from smsfaq import Entry, Index, InputError, StoreError
-from smsfaq.encoders import default_file
+from smsfaq.encoders import SHIPPED_FOLDER
 from smsfaq.indexing.stores.locations import open_store
 
 HOURS = Entry("hours", ("When are you open?",), "8 to 5.")
@@ -132,9 +132,7 @@ def test_format_1_keeps_opening(tmp_path):
 
 def test_an_encoder_in_a_folder(tmp_path):
     model = tmp_path / "model"
-    (model / "onnx").mkdir(parents=True)
-    for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
-        shutil.copy(default_file(name), model / name)
+    shutil.copytree(SHIPPED_FOLDER, model)
     index = Index.build([HOURS, PIN], tmp_path / "index", encoder=os.path.relpath(model))
     assert index.info().encoder == str(model.resolve())
     assert index.ask("opening hours").matches[0].id == "hours"
@@ -142,10 +140,18 @@ def test_an_encoder_in_a_folder(tmp_path):
 
 def test_an_encoder_that_cannot_be_downloaded_names_the_ways_on(tmp_path, examples, smsfaq):
     offline = {"HF_HUB_CACHE": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1"}
-    result = smsfaq("index", examples / "faq.csv", "--index", tmp_path / "index", env=offline)
+    result = smsfaq(
+        "index",
+        examples / "faq.csv",
+        "--index",
+        tmp_path / "index",
+        "--encoder",
+        "all-MiniLM-L6-v2",
+        env=offline,
+    )
     assert result.returncode == 1
     assert "--encoder FOLDER" in result.stderr
-    assert "--encoder none" in result.stderr
+    assert "--encoder smsfaq" in result.stderr
 
 
 def test_asking_needs_no_network_and_no_heavy_library(bank):
@@ -156,7 +162,8 @@ def test_asking_needs_no_network_and_no_heavy_library(bank):
         "import smsfaq\n"
         f"print(smsfaq.Index.open({bank.info().location!r}).ask('wat tym do u opn').decision)\n"
         "print({'socket.connect', 'socket.getaddrinfo'} & set(events))\n"
-        "print({'lightgbm', 'sklearn', 'pandas', 'nltk', 'torch'} & set(sys.modules))"
+        "heavy = {'lightgbm', 'sklearn', 'pandas', 'nltk', 'torch', 'huggingface_hub'}\n"
+        "print(heavy & set(sys.modules))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed.split() == ["answer", "set()", "set()"]

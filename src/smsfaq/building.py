@@ -28,6 +28,7 @@ from smsfaq.records import Entry, LabelledMessage
 from smsfaq.snapshot import Snapshot
 from smsfaq.text.detection import other_language
 from smsfaq.text.language import load_language
+from smsfaq.training.edits import has_outdated_training
 from smsfaq.training.signs import tied_signs, with_signs_followed
 from smsfaq.training.wordings import tied_to_entries, with_wordings_followed
 
@@ -79,7 +80,8 @@ def build(
     contents = with_wordings_followed(previous, replace(contents, written=written), merged)
     contents = with_signs_followed(previous, contents, merged)
     contents = follow_edit(label_set, previous, contents, merged)
-    if not is_whole or (contents.training and not contents.is_analysed_like(previous)):
+    is_reanalysed = contents.training and not contents.is_analysed_like(previous)
+    if not is_whole or is_reanalysed or has_outdated_training(contents):
         contents = trained_again(label_set, contents, merged)
     snapshot = Snapshot.publish(store, contents, replacing)
     follow_merges(label_set, merged)

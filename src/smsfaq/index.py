@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from smsfaq import upgrading
 from smsfaq.building import BuildReport, Faq, Location, Messages, Signs, Terms, build
 from smsfaq.cores import in_batches, taking_turn
 from smsfaq.errors import InputError, StoreError
@@ -45,7 +46,7 @@ class Index:
     @classmethod
     def open(cls, location: Location | None = None) -> Self:
         """Open the index in a folder or at a URL; by default $SMSFAQ_INDEX or ./smsfaq-index."""
-        return cls(learning.without_stored_secrets(Snapshot.load(open_store(location))))
+        return cls(upgrading.opened(open_store(location)))
 
     @classmethod
     def build(
@@ -192,7 +193,7 @@ class Index:
             try:
                 store = self._snapshot.store
                 if store.current() != self._snapshot.version:
-                    newer = Snapshot.load(store)
+                    newer = upgrading.followed(store)
                     newer.pipeline.answer(["warm up"])
                     self._snapshot = newer
                 self._looked_at = time.monotonic()

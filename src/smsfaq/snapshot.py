@@ -73,7 +73,9 @@ class Snapshot:
         version = store.publish(contents.to_files(corpus), corpus, replacing)
         if contents.is_stored_unmasked and replacing:
             store.discard(replacing)
-        stored = replace(contents, stored_format=FORMAT, is_stored_unmasked=False)
+        stored = replace(
+            contents, stored_format=FORMAT, has_moved_encoder=False, is_stored_unmasked=False
+        )
         return cls(store, version, stored, corpus)
 
     @cached_property

@@ -8,10 +8,12 @@ from smsfaq import Entry, Index, InputError, LabelledMessage, StoreError
 from smsfaq.encoders import (
     DEFAULT_ENCODER,
     MODEL_FILE,
+    SHIPPED_FOLDER,
     TOKENIZER_FILE,
-    default_file,
+    encoder_name,
     load_encoder,
 )
+from smsfaq.encoders.minilm import MINILM, minilm_file
 from smsfaq.readers import read_messages
 
 
@@ -21,31 +23,18 @@ def texts(examples):
     return [*(message.text for message in messages), "", "営業時間", "word " * 300]
 
 
-@pytest.fixture(scope="module")
-def published(tmp_path_factory):
-    """The default model under another hash, so that it runs on its own graph."""
-    folder = tmp_path_factory.mktemp("model")
-    model = onnx.load(default_file(MODEL_FILE))
-    model.doc_string = "another model"
-    (folder / MODEL_FILE).parent.mkdir()
-    onnx.save(model, folder / MODEL_FILE)
-    shutil.copy(default_file(TOKENIZER_FILE), folder)
-    return load_encoder(str(folder))
-
-
-def test_a_text_is_encoded_alike_alone_and_in_any_batch(texts, published):
-    for encoder in (load_encoder(DEFAULT_ENCODER), published):
+def test_a_text_is_encoded_alike_alone_and_in_any_batch(texts):
+    for encoder in map(load_encoder, (DEFAULT_ENCODER, MINILM)):
         for text, together in zip(texts, encoder.encode(texts), strict=True):
             [alone] = encoder.encode([text])
             assert np.array_equal(alone.vector, together.vector)
             assert np.array_equal(alone.binary_codes(), together.binary_codes())
 
 
-def test_the_own_graph_gives_the_published_graphs_vectors(texts, published):
-    pairs = zip(load_encoder(DEFAULT_ENCODER).encode(texts), published.encode(texts), strict=True)
-    cosines = [own.vector @ theirs.vector for own, theirs in pairs]
-    assert min(cosines) > 0.95
-    assert np.mean(cosines) > 0.985
+def test_a_name_means_the_same_beside_a_folder_called_smsfaq(tmp_path, monkeypatch):
+    (tmp_path / "smsfaq").mkdir()
+    monkeypatch.chdir(tmp_path)
+    assert list(map(encoder_name, ["smsfaq", "all-MiniLM-L6-v2"])) == [DEFAULT_ENCODER, MINILM]
 
 
 def test_binary_codes_of_related_words_share_more_bits():
@@ -58,7 +47,7 @@ def test_binary_codes_of_related_words_share_more_bits():
 
 def test_an_encoder_that_fails_to_load_names_the_cause(tmp_path):
     (tmp_path / MODEL_FILE).parent.mkdir()
-    shutil.copy(default_file(MODEL_FILE), tmp_path / MODEL_FILE)
+    shutil.copy(SHIPPED_FOLDER / MODEL_FILE, tmp_path / MODEL_FILE)
     with pytest.raises(InputError, match=r"FileNotFoundError.*tokenizer\.json") as raised:
         load_encoder(str(tmp_path))
     assert "download" not in str(raised.value)
@@ -68,7 +57,7 @@ def test_an_encoder_with_other_weights_is_refused_until_the_index_is_rebuilt(tmp
     folder, place = tmp_path / "model", tmp_path / "index"
     (folder / MODEL_FILE).parent.mkdir(parents=True)
     for name in (MODEL_FILE, TOKENIZER_FILE):
-        shutil.copy(default_file(name), folder / name)
+        shutil.copy(minilm_file(name), folder / name)
     faq = [Entry("hours", ("When are you open?",), "8 to 5.")]
     Index.build(faq, place, encoder=str(folder))
     assert Index.build(faq, place).report.encoded == 0

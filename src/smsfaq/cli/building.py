@@ -31,7 +31,7 @@ def index(
     ] = None,
     encoder: Annotated[
         str | None,
-        Option(metavar="NAME|FOLDER|none", help="Default: MiniLM for English, otherwise none."),
+        Option(metavar="NAME|FOLDER|none", help="Default: smsfaq for English, otherwise none."),
     ] = None,
     terms: Annotated[
         Path | None, Option(metavar="FILE", help="Your abbreviations: short form, meaning.")

@@ -7,7 +7,6 @@ import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import batched
 from pathlib import Path
 
@@ -19,24 +18,20 @@ from smsfaq.cores import CORES
 from smsfaq.encoders.encoded import Encoded
 from smsfaq.ragged import Floats
 
-MINILM_GRAPH = files(__package__) / "minilm.onnx"
-"""Runs the default encoder's weights so that a text's vector does not depend on its batch."""
-WEIGHTS = "weights"
-"""What that graph calls the published file."""
-
-_MINILM_HASH = "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
 # The batch size and the limit on word pieces are set by hand.
 _BATCH_SIZE = 24
 _TRUNCATION = {"direction": "Right", "max_length": 96, "strategy": "LongestFirst", "stride": 0}
 
 
 class OnnxEncoder:
-    """Only the default model gets batches. In other 8-bit models, a batch changes the vectors."""
+    """Only a graph whose one input is `input_ids`, as the shipped one's is, gets batches.
+
+    Published 8-bit graphs scale by the whole batch, which changes the vectors.
+    """
 
     def __init__(self, model: Path, tokenizer: Path) -> None:
         self._model = model
         self.weights_hash = hashlib.sha256(model.read_bytes()).hexdigest()
-        self._is_minilm = self.weights_hash == _MINILM_HASH
         self._session = cache(self._start_session)
         self._inputs = {given.name for given in self._session(_threads()).get_inputs()}
         self._tokenizer = load_tokenizer(tokenizer)
@@ -47,7 +42,7 @@ class OnnxEncoder:
         by_length = defaultdict(list)
         for row, own in enumerate(ids):
             by_length[len(own)].append(row)
-        most = _BATCH_SIZE if self._is_minilm else 1
+        most = _BATCH_SIZE if self._inputs == {"input_ids"} else 1
         encoded: dict[int, Encoded] = {}
         for rows in by_length.values():
             for run in batched(rows, most, strict=False):
@@ -70,14 +65,8 @@ class OnnxEncoder:
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 3
-        graph = published = self._model.read_bytes()
-        if self._is_minilm:
-            graph = MINILM_GRAPH.read_bytes()
-            options.add_external_initializers_from_files_in_memory(
-                [WEIGHTS], [published], [len(published)]
-            )
         return onnxruntime.InferenceSession(
-            graph,
+            self._model.read_bytes(),
             options,
             ["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # on a CPU it is slower than its parts

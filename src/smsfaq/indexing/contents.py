@@ -7,7 +7,8 @@ from dataclasses import asdict, astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from smsfaq.encoders import NO_ENCODER, Encoder, load_encoder
+from smsfaq.encoders import DEFAULT_ENCODER, NO_ENCODER, Encoder, load_encoder
+from smsfaq.encoders.minilm import MINILM
 from smsfaq.errors import StoreError
 from smsfaq.indexing.corpus import Corpus
 from smsfaq.indexing.identity import with_keys
@@ -47,6 +48,8 @@ class Training:
     reranker: Mapping[str, Any]
     most_wrong: float | None
     """The goal, if these labels were enough to measure it."""
+    shipped_hash: str = ""
+    """The hash of the shipped reranker that it started from. Empty if it must be trained again."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,8 @@ class Contents:
     """The hash of the weights that made the vectors. Format 1 has none."""
     written: Sequence[WrittenWording] = ()
     stored_format: int = FORMAT
+    has_moved_encoder: bool = False
+    """Whether the files that these contents came from hold an earlier default encoder's vectors."""
     is_stored_unmasked: bool = False
     """Whether the files that these contents came from hold something that is now masked."""
     training_settings: TrainingSettings = field(default_factory=TrainingSettings)
@@ -152,6 +157,7 @@ class Contents:
                 "examples": [[numbers.get(m.id, ""), m.text, m.matches] for m in training.examples],
                 "reranker": training.reranker,
                 "most_wrong": training.most_wrong,
+                "shipped_hash": training.shipped_hash,
             }
         files = {}
         if encoder := load_encoder(self.encoder):
@@ -171,6 +177,7 @@ class Contents:
                 ._with_training(files)
                 ._with_signs(files)
                 ._with_urgency_labels(files)
+                ._with_shipped_encoder()
             )
         except _MALFORMED as error:
             raise DamagedIndexError(location, files) from error
@@ -190,7 +197,22 @@ class Contents:
         ):
             with suppress(*_MALFORMED):
                 contents = read(contents, files)
-        return contents
+        return contents._with_shipped_encoder()
+
+    def _with_shipped_encoder(self) -> Self:
+        """Move from an earlier default encoder to the shipped one, without loading the earlier."""
+        is_default = self.encoder == (MINILM if self.stored_format == 1 else DEFAULT_ENCODER)
+        shipped = load_encoder(DEFAULT_ENCODER) if is_default else None
+        if shipped is None or shipped.weights_hash == self.encoder_hash:
+            return self
+        return replace(
+            self,
+            encoder=DEFAULT_ENCODER,
+            encoder_hash=shipped.weights_hash,
+            vectors=VectorCache(),
+            training=self.training and replace(self.training, shipped_hash=""),
+            has_moved_encoder=True,
+        )
 
     @classmethod
     def _from_settings(cls, files: Mapping[str, bytes], location: str) -> Self:
@@ -230,7 +252,8 @@ class Contents:
             # Normalising can spell a secret so that masking misses it, so use the masked label.
             duplicates = {(label.id, label.matches) for label in masked}
             examples = [e for e in examples if (e.id, e.matches) not in duplicates] + masked
-        training = Training(labels, examples, stored["reranker"], stored["most_wrong"])
+        shipped = stored.get("shipped_hash", "")  # format 1 has none
+        training = Training(labels, examples, stored["reranker"], stored["most_wrong"], shipped)
         goal = self.training_settings.most_wrong or training.most_wrong  # format 1 has it only here
         settings = replace(self.training_settings, most_wrong=goal)
         return replace(

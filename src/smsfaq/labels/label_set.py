@@ -25,9 +25,10 @@ class LabelSet:
 
     def __init__(self, store: Store, version: str | None, contents: Contents) -> None:
         self._store, self._label_store, self._contents = store, LabelStore(store), contents
-        self._stored = stored = self._label_store.read()
         written_at = store.written_at(version) if version else 0.0
         self._in_log = migration.labels_in_log(store, contents, written_at)
+        # Read after the log, whose labels another process may be moving here.
+        self._stored = stored = self._label_store.read()
         found = [*stored.labels.values(), *(self._in_log or ())]
         if stored.settings is None:
             found += migration.labels_in_index(contents, written_at)

@@ -1,14 +1,18 @@
 """Keep an index's training in step with its labels and with edits of its FAQ."""
 
+import hashlib
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
-from smsfaq.encoders import load_encoder
+from smsfaq.encoders import NO_ENCODER, load_encoder
 from smsfaq.indexing.contents import Contents, TrainingSettings
 from smsfaq.indexing.identity import key_of
 from smsfaq.indexing.written import unlabelled
 from smsfaq.pipeline import Pipeline
 from smsfaq.records import LabelledMessage, Outcome
+from smsfaq.reranker.model import shipped_reranker
 from smsfaq.reranker.strictness import reranker_of
 from smsfaq.training.report import TrainingReport
 
@@ -31,6 +35,7 @@ def trained(
         # A label that is also a written wording would be too easy to stand for new messages.
         tried = replace(contents, written=unlabelled(contents.written, labels))
         training, report = train(tried, labels)
+        training = replace(training, shipped_hash=_shipped_hash(contents.encoder != NO_ENCODER))
         contents = replace(contents, training=training)
     reranker = reranker_of(contents)
     return contents, replace(
@@ -40,6 +45,18 @@ def trained(
         most_wrong=settings.most_wrong,
         is_estimate=contents.estimated_goal is not None,
     )
+
+
+def has_outdated_training(contents: Contents) -> bool:
+    """Tell whether the stored model was made from another shipped reranker or encoder."""
+    training, has_encoder = contents.training, contents.encoder != NO_ENCODER
+    return training is not None and training.shipped_hash != _shipped_hash(has_encoder)
+
+
+@cache
+def _shipped_hash(has_encoder: bool) -> str:
+    model = shipped_reranker(has_encoder=has_encoder).to_json()
+    return hashlib.sha256(json.dumps(model, sort_keys=True).encode()).hexdigest()
 
 
 def with_ids_followed(
