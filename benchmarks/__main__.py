@@ -4,7 +4,7 @@ import logging
 from argparse import ArgumentParser
 from pathlib import Path
 
-from . import fire, first_day, speed, urgency_lines
+from . import fire, first_day, labels, speed, urgency_lines
 
 PARTS = {
     "fire": fire.product,
@@ -13,8 +13,9 @@ PARTS = {
     "ablation": fire.ablation,
     "selection": fire.selection,
     "no-labels": first_day.no_labels,
+    "small-peers": first_day.peers,
     "multilingual": first_day.multilingual,
-    "learning-curve": first_day.learning_curve,
+    "learning-curve": labels.learning_curve,
     "normalizer": first_day.normalizer,
     "urgency": urgency_lines.flagged,
     "speed": speed.against_peer,

@@ -1,15 +1,15 @@
-"""Other FAQs with no labels, what a few labels add, and the normaliser on real SMS."""
+"""Other FAQs with no labels, and the normaliser on real SMS."""
 
-import random
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
 from smsfaq import Index, normalize
+from smsfaq.eval.metrics import evaluate
+from smsfaq.readers import read_faq, read_messages
 
 from .table import header, row
 
@@ -20,21 +20,41 @@ _SETS = {
     "deepset-en": ("deepset-en/faq.csv", "deepset-en/test.csv", "en"),
     "FIRE Hindi": ("fire/hin-faq.xml", "fire/hin-queries.xml", "hi"),
 }
+_FIRE = {"FIRE English": ("fire/eng-faq.xml", "fire/eng-test.xml", "en")}
+_MEASURES = {
+    "first": "First",
+    "p_at_1": "P@1",
+    "reached": "Reached",
+    "unanswerable_shown": "Unanswerable shown",
+    "direct_right": "Direct right",
+    "wrong_share": "Wrong share",
+}
 
 
 def no_labels(data: Path) -> None:
-    """Print each set's figures with default settings, beside those of its best peers."""
+    """Print each set's figures with default settings: whole, and for its even rows alone."""
+    header("No labels (whole set, unread half)", "Set", *_MEASURES.values())
+    for name, (faq, test, language) in (_SETS | _FIRE).items():
+        written = (data / faq).with_name("written.csv")
+        for wordings in [None, *[written] * written.exists()]:
+            with TemporaryDirectory() as folder:
+                index = Index.build(data / faq, folder, language=language, wordings=wordings)
+                results = list(index.outcomes(index.labelled(data / test)))
+            parts = [results, *[results[1::2]] * written.exists()]
+            evaluations = [evaluate(part, {}) for part in parts]
+            cells = (", ".join(f"{getattr(e, key):.3f}" for e in evaluations) for key in _MEASURES)
+            row(name + ", with written wordings" * bool(wordings), *cells)
+
+
+def peers(data: Path) -> None:
+    """Print the best figures that any peer gets on each of the smaller sets."""
     from .peers import Peers
 
-    header("No labels", "Set", "First", "P@1", "Wrong answers", "Best peer's first", "Its P@1")
+    header("Best peer", "Set", "First", "P@1")
     for name, (faq, test, language) in _SETS.items():
-        with TemporaryDirectory() as folder:
-            index = Index.build(data / faq, folder, language=language)
-            ours, messages = index.evaluate(data / test), index.labelled(data / test)
-            peers = Peers(list(index.entries.values()), messages)
-        theirs = peers.evaluations(with_cross_encoder=False).values()
-        best = max(e.first for e in theirs), max(e.p_at_1 for e in theirs)
-        row(name, ours.first, ours.p_at_1, f"{ours.wrong_answers} of {ours.messages}", *best)
+        rivals = Peers(read_faq([data / faq]), read_messages(data / test, language))
+        theirs = rivals.evaluations(with_cross_encoder=False).values()
+        row(name, max(e.first for e in theirs), max(e.p_at_1 for e in theirs))
 
 
 def multilingual(data: Path) -> None:
@@ -45,28 +65,6 @@ def multilingual(data: Path) -> None:
         for name, file in [("Hindi", "hin-queries"), ("English", "eng-to-hin-queries")]:
             evaluation = index.evaluate(data / f"fire/{file}.xml")
             row(name, evaluation.first, evaluation.p_at_1, evaluation.mrr)
-
-
-def learning_curve(data: Path) -> None:
-    """Train on draws from one half of a set's messages, and print P@1 on the other half."""
-    counts = (0, 30, 100, 300, 1000)
-    header("Learning curve (P@1)", "Set", *(f"{count:,} labels" for count in counts))
-    sets = {name: paths for name, paths in _SETS.items() if paths[2] == "en"}
-    sets["FIRE English"] = ("fire/eng-faq.xml", "fire/eng-test.xml", "en")
-    for name, (faq, test, _) in sets.items():
-        with TemporaryDirectory() as folder:
-            index = Index.build(data / faq, folder)
-            messages = list(index.labelled(data / test))
-            random.Random(0).shuffle(messages)
-            pool, held_out = messages[::2], messages[1::2]
-            cells: list[object] = [index.evaluate(held_out).p_at_1]
-            for count in counts[1:]:
-                figures = []
-                for seed in range(1 if len(pool) > 1000 else 3) if count <= len(pool) else ():
-                    index.train(random.Random(seed).sample(pool, count), fresh=True)
-                    figures.append(index.evaluate(held_out).p_at_1)
-                cells.append(float(np.mean(figures)) if figures else "")
-        row(name, *cells)
 
 
 def normalizer(data: Path) -> None:

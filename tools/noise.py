@@ -52,7 +52,9 @@ def as_recalled(text: str, rng: random.Random) -> str:
 
 def gibberish(rng: random.Random) -> str:
     """Return a few runs of random letters or digits."""
-    alphabet = rng.choice(["abcdefghijklmnopqrstuvwxyz"] * 3 + ["asdfghjkl", "0123456789"])
+    alphabet = rng.choice(
+        ["abcdefghijklmnopqrstuvwxyz"] * 3 + ["asdfghjkl", "0123456789", "0123456789"]
+    )
     runs = ("".join(rng.choices(alphabet, k=rng.randint(1, 9))) for _ in range(rng.randint(1, 3)))
     return " ".join(runs)
 

@@ -1,191 +1,172 @@
-"""Draw FAQs of many shapes, with labelled messages, from the sets that a shipped model may use."""
+"""Draw FAQs of many shapes, with labelled messages, from the topics that the encoder never saw."""
 
-import csv
-import json
 import random
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from smsfaq.records import Entry, LabelledMessage
+from smsfaq import Entry, LabelledMessage
+from smsfaq.text.language import load_language
+from smsfaq.text.tokens import tokenize
 
-from .contrasts import contrast_questions
 from .noise import as_recalled, as_sms, gibberish
+from .topics import Intent, Topic, off_topic_messages, read_topics
 
-_OWN_FAQS = Path(__file__).parent / "data" / "faqs"
+_DRAWS = {"formal": 5, "chat": 8, "clinc": 8, "banking": 12, "intents": 8}
+_CONTRAST_DRAWS = 200
+_LARGE_SIZES = (300, 600, 1000, 2000, 3000, 4000)
+_MOST_ANSWERABLE = 70
+# The written messages avoid their entry's words far more often than real ones do.
+_KEPT_IF_NO_WORD_SHARED = 0.3
+_ENGLISH = load_language("en")
 _SMALL_TALK = (
     "hi|hello there|good morning|good evening|ok|thanks|thank you so much|yes|no|what|why|how|"
     "can i|is it|what is the|how do i|i want to|please|are you there|who is this|see you later|"
     "i am on my way|happy birthday|call me when you get home|wrong number|test|hmm|and then"
 ).split("|")
 
-
-@dataclass(frozen=True)
-class Intent:
-    """One meaning: how an FAQ may word it, and how people ask it."""
-
-    id: str
-    wordings: list[str]
-    messages: list[str]
-    answer: str = ""
-
-
-@dataclass(frozen=True)
-class Topic:
-    """Intents that belong in one FAQ, and messages on its subject that none of them answers."""
-
-    kind: str
-    name: str
-    intents: list[Intent]
-    unanswered: list[str] = field(default_factory=list)
+type _Asked = list[tuple[str, tuple[str, ...]]]
 
 
 @dataclass(frozen=True)
 class Task:
-    """An FAQ and its labelled messages."""
+    """An FAQ, what else its index knows, and the messages to ask it."""
 
     kind: str
     topic: str
     entries: list[Entry]
     messages: list[LabelledMessage]
+    written: list[LabelledMessage] = field(default_factory=list)
+    examples: list[LabelledMessage] = field(default_factory=list)
 
 
 def draw_tasks(data: Path, seed: int) -> Iterator[Task]:
-    """Draw all the training tasks. `data` holds the folders clinc150 and banking77."""
-    rng = random.Random(seed)
-    clinc, off_topic = _clinc(data / "clinc150")
-    banking = _banking(data / "banking77")
-    contrasts = [
-        Topic("contrast", f"contrast-{n}", [Intent(ways[0], ways[:1], ways) for ways in questions])
-        for n, questions in enumerate(contrast_questions())
-    ]
-    own = own_topics()
-    for topics, draws in [(clinc, 5), (banking, 6), (own, 4), (contrasts, 6)]:
-        for topic in topics:
-            for draw in range(draws):
-                yield _draw(topic, draw, off_topic, rng)
-    for size in (300, 600, 1000, 2000, 3000, 4000):
-        yield _large(clinc + banking + own + contrasts, off_topic, size, rng)
-
-
-def _draw(topic: Topic, draw: int, off_topic: list[str], rng: random.Random) -> Task:
-    intents = rng.sample(topic.intents, len(topic.intents))
-    size = round(len(intents) * rng.uniform(0.55, 0.9))
-    if draw >= 3 and topic.kind == "contrast":
-        size = rng.randint(4, 30)
-    elif draw == 3 and rng.random() < 0.5:
-        size = rng.randint(1, 5)
-    most = rng.choice([1, 1, 2, 4, 12, 25, 50]) if topic.kind != "chat" or draw > 1 else 50
-    with_answers = rng.random() < 0.6
-    repeats = rng.choice([0, 0, 0.3]) if most <= 2 else 0
-    entries, asked = [], []
-    for intent in intents[:size]:
-        count = min(len(intent.wordings), rng.randint(1 + most // 6, most))
-        wordings = rng.sample(intent.wordings, count)
-        own = [Entry(intent.id, tuple(wordings), intent.answer * with_answers)]
-        messages = list(intent.messages)
-        if rng.random() < repeats:
-            own.append(_repeat(intent.id, messages))
-        entries += own
-        texts = [*messages, as_recalled(rng.choice(wordings), rng)]
-        asked += [(text, tuple(entry.id for entry in own)) for text in texts]
-    asked = rng.sample(asked, min(len(asked), 80))
-    near = [text for intent in intents[size:] for text in intent.messages] + topic.unanswered
-    unanswered = rng.sample(near, min(len(near), len(asked) // 2))
-    unanswered += _strays(off_topic, len(asked) // 6, rng)
-    return Task(topic.kind, topic.name, entries, _label(asked, unanswered, rng))
-
-
-def _repeat(name: str, messages: list[str]) -> Entry:
-    """Make a second entry for one meaning out of a message, as FAQs that grew over time have."""
-    return Entry(f"{name} again", (messages.pop(0),))
-
-
-def _large(topics: list[Topic], off_topic: list[str], size: int, rng: random.Random) -> Task:
-    """Draw a long list on many subjects, with one wording an entry."""
-    by_kind = defaultdict(list)
+    """Draw all the reranker's training tasks."""
+    rng, off_topic, topics = random.Random(seed), off_topic_messages(data), read_topics(data)
+    held_out = defaultdict(list)
     for topic in topics:
-        by_kind[topic.kind] += topic.intents
-    intents = by_kind["clinc"] + by_kind["banking"]
-    formal, framed = by_kind["formal"], by_kind["contrast"]
-    for pool in (intents, formal, framed):
+        if topic.is_held_out:
+            held_out[topic.kind].append(topic)
+    debris = [text for topic in held_out["chat"] for text in topic.unanswered[-16:]] * 4
+    for kind, draws in _DRAWS.items():
+        for topic in held_out[kind] * draws:
+            yield _draw(topic, off_topic + debris, rng)
+    for _ in range(_CONTRAST_DRAWS):
+        yield _contrasts(held_out["contrast"], rng.choice(held_out["formal"]), rng)
+    crowd = [t for topic in topics for i in topic.intents for t in i.wordings[:20] if " " in t]
+    for size in _LARGE_SIZES:
+        yield _large(held_out, rng.sample(crowd, size), off_topic, rng)
+
+
+def _draw(topic: Topic, off_topic: list[str], rng: random.Random) -> Task:
+    intents = rng.sample(topic.intents, len(topic.intents))
+    size = round(len(intents) * rng.uniform(0.6, 0.95))
+    if rng.random() < 0.1:
+        size = rng.randint(1, 5)
+    most = rng.choice([1, 1, 2, 4, 12, 25, 50] if topic.kind != "chat" else [2, 4, 12, 12, 25])
+    has_answers, has_written = rng.random() < 0.5, rng.random() < 0.4
+    repeats = rng.choice([0, 0, 0.3]) if most <= 2 and not has_written else 0
+    entries, written, asked = [], [], []
+    for intent in intents[:size]:
+        messages = rng.sample(intent.messages, len(intent.messages))
+        count = rng.randint(1 + most // 6, most)
+        wordings = rng.sample(intent.wordings, min(len(intent.wordings), count))
+        if topic.kind == "chat":  # those who build chatbots paste in real messages too
+            wordings += [
+                messages.pop() for _ in range(min(count - len(wordings), len(messages) // 2))
+            ]
+        own = [Entry(intent.id, tuple(wordings), intent.answer * has_answers)]
+        if rng.random() < repeats:
+            own.append(Entry(f"{intent.id} again", (messages.pop(),)))
+        entries += own
+        written += [(text, (intent.id,)) for text in intent.written]
+        stems = _content_stems(" ".join(wordings))
+        texts = [
+            text
+            for text in (*messages[:12], as_recalled(rng.choice(wordings), rng))
+            if stems & _content_stems(text) or rng.random() < _KEPT_IF_NO_WORD_SHARED
+        ]
+        asked += [(text, tuple(entry.id for entry in own)) for text in texts]
+    near = [text for intent in intents[size:] for text in intent.messages[:12]] + topic.unanswered
+    rng.shuffle(asked)
+    rng.shuffle(near)
+    examples: _Asked = []
+    if rng.random() < 0.25:
+        count = rng.randint(0, min(len(asked) // 2, 120))
+        examples = [asked.pop() for _ in range(count)]
+        examples += [(near.pop(), ()) for _ in range(min(count, len(near) // 2))]
+    asked = asked[:_MOST_ANSWERABLE]
+    unanswered = near[: len(asked) * 3 // 5] + _strays(off_topic, len(asked) // 4, rng)
+    written += [(text, ()) for text in topic.decoys]
+    return Task(
+        topic.kind,
+        topic.name,
+        entries,
+        _as_texted(asked, unanswered, rng),
+        _labelled(written) if has_written else [],
+        _labelled(examples),
+    )
+
+
+def _content_stems(text: str) -> set[str]:
+    return {_ENGLISH.stems(word)[0] for word in filter(_ENGLISH.is_content_word, tokenize(text))}
+
+
+def _contrasts(families: Sequence[Topic], other: Topic, rng: random.Random) -> Task:
+    """Draw entries that are one slot apart, and ask for those left out too."""
+    chosen = rng.sample(families, rng.choice([1, 3, 8, 8, 12]))
+    others = rng.sample(other.intents, rng.choice([2, 5, 15, 20]))
+    entries = [Entry(i.id, tuple(i.wordings[:1])) for i in others]
+    most = rng.choice([1, 1, 1, 3, 6])
+    asked, unanswered = [], []
+    for family in chosen:
+        intents = rng.sample(family.intents, len(family.intents))
+        size = rng.choice([1, rng.randint(1, min(len(intents), 6))])
+        for intent in intents[:size]:
+            messages = rng.sample(intent.messages, len(intent.messages))
+            further = [messages.pop() for _ in range(min(most - 1, len(messages) - 2))]
+            entries.append(Entry(intent.id, (intent.id, *further)))
+            asked += [(text, (intent.id,)) for text in (*messages[:2], as_recalled(intent.id, rng))]
+        for intent in intents[size : size + 2]:
+            unanswered += [rng.choice(intent.messages), as_recalled(intent.id, rng)]
+    entries = list({entry.id: entry for entry in entries}.values())
+    return Task("contrast", chosen[0].name, entries, _as_texted(asked, unanswered, rng))
+
+
+def _large(
+    by_kind: dict[str, list[Topic]], crowd: list[str], off_topic: list[str], rng: random.Random
+) -> Task:
+    """Draw a long list on many subjects, with one wording an entry."""
+    size, single, withheld = len(crowd), list[Intent](), list[Intent]()
+    for kind, count in [("clinc", 15), ("formal", min(size // 3, 300)), ("contrast", size // 8)]:
+        pool = [intent for topic in by_kind[kind] for intent in topic.intents]
         rng.shuffle(pool)
+        single += pool[:count]
+        withheld += pool[count:][:100]
     trivia = rng.sample(off_topic, len(off_topic))
 
     # Some entries are asked in people's own words; the crowded rest is only half remembered.
-    single = intents[:40] + formal[: min(size // 3, 280)] + framed[: size // 8]
-    withheld = intents[40:90] + formal[280:] + framed[-100:]
-    crowd = [text for i in intents[90:] for text in rng.choices(i.wordings, k=1 + size // 150)]
-    crowd = sorted({*crowd, *trivia[: size // 4]} - {intent.wordings[0] for intent in single})
+    crowd = sorted({*crowd, *trivia[: size // 4]} - {i.wordings[0] for i in withheld})
     entries = [Entry(text, (text,)) for text in sorted({*crowd, *(i.wordings[0] for i in single)})]
-    asked = [(as_recalled(text, rng), (text,)) for text in rng.choices(crowd, k=150)]
-    paraphrased: list[tuple[str, tuple[str, ...]]] = []
-    for intent in {intent.wordings[0]: intent for intent in single}.values():
-        messages, ids = list(intent.messages), [intent.wordings[0]]
-        if rng.random() < 0.2:
-            entries.append(_repeat(ids[0], messages))
-            ids.append(entries[-1].id)
-        paraphrased += [(text, tuple(ids)) for text in messages[:4]]
-    asked += rng.sample(paraphrased, 350)
-    unanswered = [rng.choice(intent.messages) for intent in rng.choices(withheld, k=150)]
-    unanswered += _strays(trivia[size // 4 :], 150, rng)
-    return Task("large", f"large-{size}", entries, _label(asked, unanswered, rng))
+    recalled = rng.choices([*crowd, *(intent.wordings[0] for intent in single)], k=250)
+    asked: _Asked = [(as_recalled(text, rng), (text,)) for text in recalled]
+    for intent in rng.choices(single, k=250):
+        asked.append((rng.choice(intent.messages[:3]), (intent.wordings[0],)))
+    unanswered = [rng.choice(intent.messages) for intent in rng.choices(withheld, k=200)]
+    unanswered += _strays(trivia[size // 4 :], 200, rng)
+    return Task("large", f"large-{size}", entries, _as_texted(asked, unanswered, rng))
 
 
 def _strays(off_topic: list[str], count: int, rng: random.Random) -> list[str]:
-    sources = rng.choices([off_topic, _SMALL_TALK, []], [7, 2, 1], k=count)
+    sources = rng.choices([off_topic, _SMALL_TALK, []], [6, 2, 2], k=count)
     return [rng.choice(source) if source else gibberish(rng) for source in sources]
 
 
-def _label(
-    asked: list[tuple[str, tuple[str, ...]]], unanswered: list[str], rng: random.Random
-) -> list[LabelledMessage]:
-    labelled = asked + [(text, ()) for text in unanswered]
-    return [
-        LabelledMessage(str(number), as_sms(text, rng), matches)
-        for number, (text, matches) in enumerate(labelled)
-    ]
+def _as_texted(asked: _Asked, unanswered: list[str], rng: random.Random) -> list[LabelledMessage]:
+    messages = _labelled(asked + [(text, ()) for text in unanswered])
+    return [replace(message, text=as_sms(message.text, rng)) for message in messages]
 
 
-def _intents(rows: list[list[str]]) -> dict[str, Intent]:
-    texts = defaultdict(list)
-    for text, name in rows:
-        texts[name].append(text)
-    return {name: Intent(name, own[::3][:50], own[1::3]) for name, own in texts.items()}
-
-
-def _clinc(folder: Path) -> tuple[list[Topic], list[str]]:
-    splits = json.loads((folder / "data_full.json").read_text(encoding="utf-8"))
-    domains = json.loads((folder / "domains.json").read_text(encoding="utf-8"))
-    intents = _intents(splits["train"] + splits["val"] + splits["test"])
-    off_topic = [text for name, rows in splits.items() if "oos" in name for text, _ in rows]
-    topics = [
-        Topic("clinc", domain, [intents[name] for name in names])
-        for domain, names in domains.items()
-        # Chat with an assistant would contradict the small talk that stands for "no answer".
-        if domain not in ("small_talk", "meta")
-    ]
-    return topics, off_topic
-
-
-def _banking(folder: Path) -> list[Topic]:
-    with (folder / "train.csv").open(encoding="utf-8", newline="") as file:
-        intents = list(_intents(list(csv.reader(file))[1:]).values())
-    return [Topic("banking", f"banking-{part}", intents[part::3]) for part in range(3)]
-
-
-def own_topics() -> list[Topic]:
-    topics = []
-    for path in sorted(_OWN_FAQS.glob("*.csv")):
-        with path.open(encoding="utf-8", newline="") as file:
-            rows = list(csv.DictReader(file))
-        intents = [
-            Intent(row["id"], row["question"].split("|"), row["messages"].split("|"), row["answer"])
-            for row in rows
-            if row["id"]
-        ]
-        unanswered = [text for row in rows if not row["id"] for text in row["messages"].split("|")]
-        kind = "chat" if path.stem.startswith("chat-") else "formal"
-        topics.append(Topic(kind, path.stem, intents, unanswered))
-    return topics
+def _labelled(asked: _Asked) -> list[LabelledMessage]:
+    return [LabelledMessage(str(n), text, matches) for n, (text, matches) in enumerate(asked)]

@@ -27,9 +27,12 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         draft.touch(OWNER_ONLY if private else 0o666)
         with draft.open("wb") as file:
             with suppress(OSError):  # there may be no old file, or no modes on this disk
-                mode = stat.S_IMODE(target.stat().st_mode)
+                old = target.stat()
+                mode = stat.S_IMODE(old.st_mode)
                 if not (private and mode & stat.S_IRWXO):
                     draft.chmod(mode)
+                if hasattr(os, "chown"):  # or root would lock a service out of its own index
+                    os.chown(draft, old.st_uid, old.st_gid)
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -72,3 +72,36 @@ def test_a_bare_greeting_gets_a_greeting_or_nothing(tmp_path, question, answered
 def test_an_opening_greeting_is_no_swapped_word(tmp_path):
     index = build(tmp_path, ["Hello, how do I pay my bill?", "How do I change my PIN?"])
     assert index.ask("hello change my pin").decision == "answer"
+
+
+@pytest.mark.parametrize(
+    ("question", "same", "other"),
+    [
+        ("Is there a hepatitis B vaccine?", "any hepatitis b vaccine", "is there a hepatitis a vaccine"),
+        (
+            "How do I move money from my savings to my checking?",
+            "move money to my checking from my savings",
+            "how do i move money from my checking to my savings",
+        ),
+        ("Can my dog eat grapes?", "can a dog eat grapes", "can my baby eat grapes"),
+        ("Can children get the vaccine?", "can a child get vaccine", "can horses get the vaccine"),
+    ],
+)
+def test_another_code_direction_or_subject_is_not_answered(tmp_path, question, same, other):
+    right, near = build(tmp_path, [question]).ask_many([same, other])
+    assert (right.decision, right.matches[0].id) == ("answer", question)
+    assert near.decision != "answer"
+
+
+def test_the_subject_of_the_whole_faq_does_not_decide(tmp_path):
+    frames = ["What is {}?", "How does {} spread?", "How is {} treated?", "Who can catch {}?"]
+    index = build(tmp_path, [frame.format("typhoid") for frame in frames])
+    strays = ["can i donate blood after typhoid", "does insurance pay for typhoid", "typhoid in 1906"]
+    assert "answer" not in {outcome.decision for outcome in index.ask_many(strays)}
+    assert index.ask("wat does typhoid mean").matches[0].id == "What is typhoid?"
+
+
+def test_another_word_for_the_same_thing_reaches_the_entry(tmp_path):
+    outcome = build(tmp_path, ["Do you offer car insurance?"]).ask("do you sell car insurance")
+    assert outcome.offered or outcome.suggested
+    assert outcome.matches[0].id == "Do you offer car insurance?"

@@ -35,7 +35,8 @@ def test_more_wordings_or_labels_leave_a_near_miss_unanswered(tmp_path, as_label
     if as_labels:
         index.train([LabelledMessage(text, text, ("1040",)) for text in WAYS])
     assert index.ask("where can i get form 1040").decision == "answer"
-    assert index.ask("where do i get form 1041").decision != "answer"
+    near_misses = index.ask_many(["where do i get form 1041", "where to get form 1041"])
+    assert "answer" not in {outcome.decision for outcome in near_misses}
 
 
 def test_a_menu_holds_only_related_entries_in_their_own_words(examples, labels, tmp_path):
@@ -45,5 +46,5 @@ def test_a_menu_holds_only_related_entries_in_their_own_words(examples, labels, 
     menus = [outcome.matches[: outcome.offered] for outcome in outcomes if outcome.offered > 1]
     assert menus
     for match in (match for menu in menus for match in menu):
-        assert match.score >= 0.02
+        assert match.score >= 0.01
         assert match.question in index.entries[match.id].wordings

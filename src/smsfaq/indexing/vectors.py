@@ -21,6 +21,7 @@ class VectorSpace:
         self.pieces = Spans.from_lengths(encodings.piece_counts)
         """Each wording's rows among the codes."""
         self._entries = entries
+        self.mean: Floats = vectors.mean(axis=0)
         variances, axes = np.linalg.eigh(vectors.T @ vectors)
         self._main_axes = np.ascontiguousarray(axes[:, -_SEARCH_DIMENSIONS:])
         blocks = -(-len(vectors) // _BLOCK)

@@ -12,7 +12,7 @@ from smsfaq.text.tokens import LONGEST_MESSAGE
 
 
 def normalize(corpus: Corpus, text: str) -> Reading:
-    """Read a message. One that is too long has no words, and a stored question is unchanged."""
+    """Put a message into standard words. One over the limit on length is not read at all."""
     tokens = corpus.tokens_of(text) if len(text) <= LONGEST_MESSAGE else []
     if tuple(tokens) in corpus.entries_by_tokens:
         return Reading.literal(tokens)
@@ -20,7 +20,7 @@ def normalize(corpus: Corpus, text: str) -> Reading:
 
 
 def read(corpus: Corpus, texts: Sequence[str]) -> list[list[Reading]]:
-    """Return each message whole, then its questions if it has several. No words give none."""
+    """List each message whole, then its questions if it has several; an unread one gets []."""
     return [
         [whole, *split_questions(whole, corpus.language)] if whole.words else []
         for whole in (normalize(corpus, text) for text in texts)

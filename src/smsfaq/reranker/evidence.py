@@ -11,10 +11,10 @@ from smsfaq.text.normalizer import Reading
 
 MARGIN = "margin."
 """Before a feature's name: its lead over the best entry that asks something else."""
+WORDING = "wording."
+"""Starts the names of features of the closest own wording, which no other wording can outweigh."""
 CONTEXT = "context."
 """Starts the names of features that describe the situation and favour no entry."""
-
-SLIGHT = 0.35
 
 
 @dataclass(frozen=True)
@@ -29,30 +29,16 @@ class Evidence:
     """The places of the right entries, if the message is a stored question or was labelled."""
     duplicates: Ints
     features: dict[str, Floats]
-    of_wording: dict[str, Floats]
-    """The word features of `wordings` alone. No other wording or label can hide a clash here."""
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the message is one of the FAQ's own wordings, or has a label."""
+        return self.known is not None
 
     def names(self) -> list[str]:
         """Return the name of every column of `table`."""
-        compared = [name for name in self.features if not name.startswith(CONTEXT)]
-        context = [name for name in self.features if name.startswith(CONTEXT)]
-        return [*compared, *context, *(MARGIN + name for name in compared)]
-
-    def contradicted(self) -> Ints:
-        """Return the places of the entries that ask the same but for a number or an opposite."""
-        features = self.of_wording
-        labels = features["stems.numbers"]
-        clashing = (labels + features["stems.opposites"] + features["stems.direction"]).nonzero()[0]
-        if not len(clashing):
-            return clashing
-        is_alike = features["stems.mutual_coverage"][clashing] > 0.4
-        return clashing[is_alike | (self.other_gaps()[clashing] < SLIGHT)]
-
-    def other_gaps(self) -> Floats:
-        """Return the weight of the message that each entry lacks, its rarest such word aside."""
-        features, weight = self.of_wording, self.features[CONTEXT + "message_weight"]
-        lacking = weight * (1 - features["stems.message_coverage"])
-        return lacking + features["stems.message_gap"]
+        compared = [name for name in self.features if not name.startswith((CONTEXT, WORDING))]
+        return [*self.features, *(MARGIN + name for name in compared)]
 
     def table(self, names: Sequence[str]) -> Floats:
         """Return a row for each entry and a column for each name. Margins must come last."""

@@ -1,83 +1,69 @@
-"""The FAQ reranker's selection from the feature library."""
-
-import math
-from typing import NamedTuple
+"""Compare a question with each of its candidates, by words and by vectors."""
 
 import numpy as np
 
-from smsfaq.encoders.encoded import CODE_BITS, BinaryCodes
-from smsfaq.indexing.corpus import Corpus
-from smsfaq.indexing.vectors import VectorSpace
+from smsfaq.indexing.corpus import Corpus, Source
 from smsfaq.ragged import Floats, Ints, Spans
-from smsfaq.reranker.evidence import CONTEXT, Evidence
-from smsfaq.reranker.features import clashes, overlap
+from smsfaq.reranker.evidence import CONTEXT, WORDING, Evidence
+from smsfaq.reranker.features import clashes, overlap, vectors
 from smsfaq.reranker.features.comparison import Comparison, LooseComparison, MessageUnits
+from smsfaq.reranker.features.vectors import Features, Wordings
 from smsfaq.retrieval.candidates import Candidates
 from smsfaq.text.normalizer import Reading
 
+# The finer measures look at this many wordings of an entry. More gained nothing.
 _CLOSEST_WORDINGS = 3
-_WORDING_MEASURES = (
+# A decoy says nothing against an entry that is this much closer, which is the same as no decoy.
+_SAFE_LEAD = 0.5
+_BEST_WORDING_MEASURES = (
     overlap.message_coverage,
     overlap.text_coverage,
     overlap.mutual_coverage,
     overlap.shared_weight,
     overlap.message_gap,
     overlap.substitution,
+)
+_OWN_WORDING_MEASURES = (
+    overlap.swap,
+    overlap.other_gaps,
     clashes.numbers,
-    clashes.negation,
+    clashes.polarity,
     clashes.question_word,
+    clashes.reason,
     clashes.opposites,
     clashes.direction,
 )
+_CHANGING_THE_MEANING = ("numbers", "polarity", "reason", "opposites", "direction")
 _ENTRY_MEASURES = (overlap.message_coverage, overlap.message_gap)
 _LOOSE_MEASURES = (
     overlap.message_coverage,
     overlap.text_coverage,
     overlap.mutual_coverage,
     overlap.message_gap,
+    overlap.swap,
 )
-
-_Features = dict[str, Floats]
-
-
-class _Wordings(NamedTuple):
-    """Some wordings of each candidate."""
-
-    entries: Ints
-    rows: Ints
-    spans: Spans
 
 
 def extract_features(candidates: Candidates, corpus: Corpus) -> Evidence:
-    """Compare a message with its candidates."""
+    """Return the features of the candidates that are not decoys."""
     reading = candidates.reading.without_padding(corpus.padding)
-    entries, encoded, space = candidates.entries, candidates.encoded, corpus.space
-    every = _Wordings(entries, *corpus.spans.select(entries))
+    encoded, space = candidates.encoded, corpus.space
+    every = Wordings(candidates.entries, *corpus.spans.select(candidates.entries))
     closeness = _cosines(reading, "trigrams", every, corpus)
-    features = {
-        CONTEXT + "wordings": every.spans.lengths.astype(np.float32),
-        "trigrams.cosine": every.spans.maxima(closeness),
-    }
+    features = {"trigrams.cosine": every.spans.maxima(closeness)}
     if encoded and space:
-        closeness = closeness + _add_vectors(features, encoded.vector, every, space)
-    features["closeness.best"] = features["closeness.mean"] = every.spans.maxima(closeness)
+        closeness = closeness + vectors.add_cosines(features, encoded.vector, every, space)
+    features["closeness.best"] = every.spans.maxima(closeness)
+    _add_decoys(features, every, corpus)
 
-    shown, closest = every.rows, every
-    if len(every.rows) > len(entries):
-        # The finer measures look only at each entry's closest wordings.
-        rows, spans, owners = every.rows, every.spans, every.spans.row_numbers()
-        shown = rows[np.lexsort((-closeness, corpus.sources[rows] > 0, owners))[spans.starts]]
-        places = np.arange(len(rows)) - spans.starts[owners]
-        kept = np.lexsort((-closeness, owners))[places < _CLOSEST_WORDINGS]
-        spans = Spans.from_lengths(np.minimum(spans.lengths, _CLOSEST_WORDINGS))
-        closest = _Wordings(entries, rows[kept], spans)
-        features["closeness.mean"] = spans.sums(closeness[kept]) / spans.lengths
-
+    entries = every.entries[every.entries < corpus.shown]
+    features = {name: values[: len(entries)] for name, values in features.items()}
+    closest = _closest_wordings(features, every, closeness, entries, corpus)
     stems = MessageUnits(reading, corpus.texts.field("stems").units)
     _add_words(features, stems, closest, corpus)
     if encoded and space:
-        _add_pieces(features, codes := encoded.binary_codes(), closest, space)
-        _add_encoded_answers(features, encoded.vector, codes, entries, corpus)
+        vectors.add_pieces(features, codes := encoded.binary_codes(), closest, space)
+        vectors.add_answers(features, encoded.vector, codes, entries, corpus.answer_space)
     else:
         _add_spellings(features, stems, closest, corpus)
 
@@ -85,74 +71,48 @@ def extract_features(candidates: Candidates, corpus: Corpus) -> Evidence:
     if known:
         # None of them is a candidate if they all lie outside the domain that was asked.
         known = [place for place, entry in enumerate(entries.tolist()) if entry in known] or None
-    of_wording = features
-    if closest is not every:
-        of_wording = _wording_features(stems, shown, corpus)
-    duplicates = corpus.duplicates[entries]
-    return Evidence(candidates.reading, entries, shown, known, duplicates, features, of_wording)
+    shown, duplicates = closest.rows.take(closest.spans.starts), corpus.duplicates[entries]
+    return Evidence(candidates.reading, entries, shown, known, duplicates, features)
 
 
-def _wording_features(stems: MessageUnits, rows: Ints, corpus: Corpus) -> _Features:
-    comparison = Comparison(stems, corpus.texts.field("stems"), rows)
-    features = {f"stems.{measure.__name__}": measure(comparison) for measure in _WORDING_MEASURES}
-    # Where an entry's own wordings have different numbers, those are only examples.
-    features["stems.numbers"] *= ~corpus.has_example_numbers[corpus.spans.row_numbers()[rows]]
-    return features
+def _add_decoys(features: Features, every: Wordings, corpus: Corpus) -> None:
+    """Add each entry's lead over the closest decoy of each source."""
+    closeness, first_decoy = features["closeness.best"], every.entries.searchsorted(corpus.shown)
+    sources = corpus.sources.take(every.rows.take(every.spans.starts[first_decoy:]))
+    for source in (Source.WRITTEN, Source.LABELLED):
+        decoy = closeness[first_decoy:].max(where=sources == source, initial=-_SAFE_LEAD)
+        features[f"{WORDING}lead.{source.name.lower()}"] = np.minimum(closeness - decoy, _SAFE_LEAD)
 
 
-def _cosines(reading: Reading, name: str, wordings: _Wordings, corpus: Corpus) -> Floats:
+def _closest_wordings(
+    features: Features, every: Wordings, closeness: Floats, entries: Ints, corpus: Corpus
+) -> Wordings:
+    """Return each entry's closest own wording and then its closest others, and add how close."""
+    spans = Spans.from_lengths(every.spans.lengths[: len(entries)])
+    rows = every.rows[: spans.lengths.sum()]
+    closeness = closeness[: len(rows)]
+    if len(rows) > len(entries):
+        owners, is_hidden = spans.row_numbers(), corpus.sources[rows] != Source.OWN
+        precedence = -closeness
+        precedence[np.lexsort((precedence, is_hidden, owners))[spans.starts]] = -np.inf
+        places = np.arange(len(rows)) - spans.starts[owners]
+        kept = np.lexsort((precedence, owners))[places < _CLOSEST_WORDINGS]
+        rows, closeness = rows[kept], closeness[kept]
+        spans = Spans.from_lengths(np.minimum(spans.lengths, _CLOSEST_WORDINGS))
+    features["closeness.own"] = closeness.take(spans.starts)
+    features["closeness.mean"] = spans.sums(closeness) / spans.lengths
+    for source, counts in zip(Source, corpus.source_counts[entries].T, strict=True):
+        features[f"{CONTEXT}wordings.{source.name.lower()}"] = counts
+    return Wordings(entries, rows, spans)
+
+
+def _cosines(reading: Reading, name: str, wordings: Wordings, corpus: Corpus) -> Floats:
     field = corpus.texts.field(name)
     return overlap.cosine(Comparison(MessageUnits(reading, field.units), field, wordings.rows))
 
 
-def _add_vectors(
-    features: _Features, vector: Floats, wordings: _Wordings, space: VectorSpace
-) -> Floats:
-    """Add the sentence-vector features, and return each wording's cosine."""
-    entries, rows, spans = wordings
-    whitened, vectors = space.precision @ vector, space.vectors.take(rows, axis=0)
-    cosines: Floats = vectors @ vector
-    novelty, total = float(whitened @ vector), spans.sums(cosines)
-    cohesion, scale = space.cohesions[entries], space.whitened_norms[entries] * math.sqrt(novelty)
-    features["vector.cosine"] = spans.maxima(cosines)
-    features["vector.centroid"] = total / space.sum_norms[entries]
-    features["vector.belonging"] = total / spans.lengths - cohesion
-    features["vector.whitened"] = spans.sums(vectors @ whitened) / scale
-    features[CONTEXT + "cohesion"] = cohesion
-    features[CONTEXT + "novelty"] = np.full(len(entries), novelty)
-    return cosines
-
-
-def _add_pieces(
-    features: _Features, codes: BinaryCodes, wordings: _Wordings, space: VectorSpace
-) -> None:
-    """Match each word piece with the closest of the other text, as in BERTScore."""
-    positions, pieces = space.pieces.select(wordings.rows)
-    theirs = space.codes.take(positions, axis=0).T.copy()
-    differing = np.bitwise_count(codes.T[:, :, None] ^ theirs[:, None, :])
-    shared = CODE_BITS - np.add.reduce(differing, dtype=np.float32)
-    found, spans = pieces.maxima(shared), wordings.spans
-    features["pieces.message"] = spans.maxima(np.add.reduce(found)) / len(codes)
-    features["pieces.entry"] = np.add.reduce(spans.maxima(found)) / len(codes)
-    features["pieces.text"] = spans.maxima(pieces.sums(np.maximum.reduce(shared)) / pieces.lengths)
-
-
-def _add_encoded_answers(
-    features: _Features, vector: Floats, codes: BinaryCodes, entries: Ints, corpus: Corpus
-) -> None:
-    """Add how well the answers fit, or zeros if they are not encoded."""
-    own: _Features = {}
-    if space := corpus.answer_space:
-        answers = _Wordings(entries, entries, Spans.from_lengths(np.ones_like(entries)))
-        _add_vectors(own, vector, answers, space)
-        _add_pieces(own, codes, answers, space)
-    nothing = np.zeros(len(entries))
-    for name in ("vector.centroid", "vector.whitened", "pieces.message"):
-        features[f"answer.{name}"] = own.get(name, nothing)
-
-
 def _add_spellings(
-    features: _Features, stems: MessageUnits, wordings: _Wordings, corpus: Corpus
+    features: Features, stems: MessageUnits, wordings: Wordings, corpus: Corpus
 ) -> None:
     """With no encoder to know related words, go by their letters, and by those that were typed."""
     loose = LooseComparison(stems, corpus.texts.field("stems"), wordings.rows)
@@ -162,18 +122,24 @@ def _add_spellings(
     features["typed.skeletons.cosine"] = wordings.spans.maxima(typed)
 
 
-def _add_words(
-    features: _Features, stems: MessageUnits, wordings: _Wordings, corpus: Corpus
-) -> None:
+def _add_words(features: Features, stems: MessageUnits, wordings: Wordings, corpus: Corpus) -> None:
     """Add the features of words, against single wordings, whole entries and answers."""
     entries, rows, spans = wordings
-    single = whole = Comparison(stems, corpus.texts.field("stems"), rows)
-    for measure in _WORDING_MEASURES:
-        features[f"stems.{measure.__name__}"] = spans.maxima(measure(single))
+    field = corpus.texts.field("stems")
+    single = own = whole = Comparison(stems, field, rows)
     if len(rows) > len(entries):
+        own = Comparison(stems, field, rows.take(spans.starts))
         whole = Comparison(stems, corpus.texts.field("stems", grouped=True), entries)
+    for measure in _BEST_WORDING_MEASURES:
+        features[f"stems.{measure.__name__}"] = spans.maxima(measure(single))
     for measure in _ENTRY_MEASURES:
         features[f"entry.stems.{measure.__name__}"] = measure(whole)
+    for measure in _OWN_WORDING_MEASURES:
+        features[WORDING + measure.__name__] = measure(own)
+    features[WORDING + "numbers"] *= ~corpus.has_example_numbers[entries]
+    # A clash means most where all else is alike, which monotone trees cannot learn alone.
+    clash = np.minimum.reduce([features[WORDING + name] for name in _CHANGING_THE_MEANING])
+    features[WORDING + "near_miss"] = clash * np.exp(features[WORDING + "other_gaps"])
 
     filled: Floats = np.zeros(len(entries))
     if corpus.answers is not None:
@@ -181,8 +147,3 @@ def _add_words(
         answers = Comparison(MessageUnits(stems.reading, field.units), field, entries)
         filled = np.add.reduce(whole.message_gaps * answers.spans.maxima(answers.likeness))
     features["answer.stems.gaps_filled"] = filled / stems.weight
-
-    known = [max(own.values(), default=0.0) for own in stems.options]
-    features[CONTEXT + "known_share"] = np.full(len(entries), stems.weights @ known / stems.weight)
-    features[CONTEXT + "message_weight"] = np.full(len(entries), stems.weight)
-    features[CONTEXT + "wording_weight"] = single.text_weights.take(spans.starts)

@@ -1,6 +1,6 @@
 """Fit the parts of a reranker: trees, calibration and threshold."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -16,9 +16,12 @@ from smsfaq.reranker.model import Reranker
 
 Bools = NDArray[np.bool_]
 
+# All set by hand, on the development messages.
+_FEATURES_A_TREE = 14
 _THRESHOLDS = np.linspace(0.05, 0.99, 95)
 _WRONG_ENTRY_COST = 0.5
 _THRESHOLD_PULL = 300.0
+"""Moving the threshold by 0.1 must gain three messages, and by 0.2 twelve."""
 _BLOCK = 256
 
 
@@ -61,24 +64,39 @@ class TrainingSet:
         return losses
 
 
-def grow_forest(rows: TrainingSet, features: Sequence[str], trees: int) -> Forest:
-    """Boost trees in which more likeness never lowers a score."""
+def grow_forest(
+    rows: TrainingSet,
+    features: Sequence[str],
+    trees: int,
+    start: Forest | None = None,
+    weights: Floats | None = None,
+    used: Collection[str] | None = None,
+) -> Forest:
+    """Boost trees in which more likeness never lowers a score, on top of any that are given."""
+    columns = [at for at, name in enumerate(features) if used is None or name in used]
+    # Compared on the development messages. Few features a tree make it lean on all of them.
     settings = {
         "objective": "binary",
-        "learning_rate": 0.08,
+        "learning_rate": 0.1,
         "max_depth": DEPTH,
         "min_data_in_leaf": int(np.clip(len(rows.is_answerable) // 40, 10, 60)),
-        "feature_fraction": 0.6,
+        "feature_fraction": min(1, _FEATURES_A_TREE / len(columns)),
         "lambda_l2": 10,
         "max_bin": 63,
-        "monotone_constraints": [int(not name.startswith(CONTEXT)) for name in features],
+        "monotone_constraints": [int(not features[at].startswith(CONTEXT)) for at in columns],
+        "monotone_constraints_method": "intermediate",
         "deterministic": True,
         "force_col_wise": True,
         "num_threads": 1,
         "verbose": -1,
     }
-    data = lightgbm.Dataset(rows.table, rows.is_right)
-    return Forest.from_lightgbm(lightgbm.train(settings, data, trees).dump_model()["tree_info"])
+    logits = rows.logits(start) if start else None
+    data = lightgbm.Dataset(
+        rows.table[:, columns], rows.is_right, weight=weights, init_score=logits
+    )
+    grown = Forest.from_lightgbm(lightgbm.train(settings, data, trees).dump_model()["tree_info"])
+    grown = replace(grown, features=np.take(columns, grown.features))
+    return start + grown if start else grown
 
 
 def calibrate(reranker: Reranker, rows: TrainingSet, logits: Floats) -> Reranker:

@@ -35,12 +35,12 @@ class Forest:
         sums: Floats = np.add.reduce(self.leaves.take(leaves), axis=1)
         return sums
 
-    def averaged_with(self, other: Self) -> Self:
-        """Return the forest whose output is the mean of the two."""
+    def __add__(self, other: Self) -> Self:
+        """Return the forest whose output is the sum of the two."""
         return type(self)(
             np.vstack([self.features, other.features]),
             np.vstack([self.thresholds, other.thresholds]),
-            np.vstack([self.leaves, other.leaves]) / 2,
+            np.vstack([self.leaves, other.leaves]),
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -13,9 +13,6 @@ from smsfaq.ragged import Floats
 from smsfaq.reranker.evidence import Evidence
 from smsfaq.reranker.forest import Forest
 
-# Encoders barely notice the difference, and it is too rare for trees to learn its full weight.
-_CONTRADICTED = 0.3
-
 
 @dataclass(frozen=True)
 class Reranker:
@@ -41,7 +38,6 @@ class Reranker:
     def scores(self, evidence: Evidence) -> Floats:
         """Return each candidate's probability."""
         scores = self.probabilities(self.forest.predict(evidence.table(self.features)))
-        scores[evidence.contradicted()] *= _CONTRADICTED
         if evidence.known is not None:
             # A stored question or a label holds, whatever the trees have learnt.
             scores /= 20

@@ -35,14 +35,13 @@ Ranking = list[Ranked]
 def rerank(corpus: Corpus, reranker: Reranker, found: Sequence[Candidates]) -> list[Ranking]:
     """Score and order each question's candidates."""
     extracted = [extract_features(candidates, corpus) for candidates in found]
-    return [rank(evidence, reranker.scores(evidence), corpus) for evidence in extracted]
+    return [rank(evidence, reranker.scores(evidence)) for evidence in extracted]
 
 
-def rank(evidence: Evidence, scores: Floats, corpus: Corpus) -> Ranking:
-    """Order the candidates by score and then by id, leaving out the decoys."""
+def rank(evidence: Evidence, scores: Floats) -> Ranking:
+    """Order the candidates by score and then by id."""
     entries, rounded = evidence.entries.tolist(), scores.astype(float).round(6).tolist()
     return [
         Ranked(entries[place], rounded[place], evidence, place)
         for place in sorted(range(len(entries)), key=rounded.__getitem__, reverse=True)
-        if entries[place] < corpus.shown
     ]

@@ -151,5 +151,5 @@ def _rows(pipeline: Pipeline, asked: Sequence[_Question]) -> list[_Row]:
             entries, is_right = entries[is_other], is_right[is_other]
         evidence = extract_features(replace(candidates, entries=entries), corpus)
         table, shown = evidence.table(features), entries < corpus.shown
-        rows.append((table[shown], is_right[shown], bool(label.matches) and not is_withheld))
+        rows.append((table, is_right[shown], bool(label.matches) and not is_withheld))
     return rows

@@ -10,7 +10,7 @@ from smsfaq.encoders import NO_ENCODER
 from smsfaq.indexing.contents import Contents, Training
 from smsfaq.ragged import Floats, Ints
 from smsfaq.records import LabelledMessage
-from smsfaq.reranker import fitting as learning
+from smsfaq.reranker import fitting
 from smsfaq.reranker.fitting import Bools, TrainingSet
 from smsfaq.reranker.model import Reranker, shipped_reranker
 from smsfaq.training.held_out import ask_held_out
@@ -19,8 +19,9 @@ from smsfaq.training.thresholds import BestMatches, with_thresholds
 
 Method = Literal["kept", "recalibrated", "refitted"]
 
+# All set by hand, by cross-validation on FIRE's training messages and the training FAQs.
 _FEWEST_TO_FIT = {"kept": 0, "recalibrated": 40, "refitted": 150}
-_TREES = 100
+_TREES = 30
 _PLAIN_MATCH = 0.97
 _LEAST_ANSWERABLE = 0.15
 
@@ -96,7 +97,7 @@ def _fit(method: Method, shipped: Reranker, rows: TrainingSet) -> Reranker:
         return shipped
     logits = rows.logits(shipped.forest)
     if method == "recalibrated":
-        return learning.calibrate(shipped, rows, logits)
+        return fitting.calibrate(shipped, rows, logits)
     # Labels have mistakes. Those that no model could meet, or that the shipped one all but
     # rules out, would teach the trees to distrust plain matches.
     is_plain_match = shipped.probabilities(rows.spans.maxima(logits)) > _PLAIN_MATCH
@@ -104,9 +105,11 @@ def _fit(method: Method, shipped: Reranker, rows: TrainingSet) -> Reranker:
     is_credible = np.where(rows.is_answerable, has_right, ~is_plain_match)
     if not has_right.any():
         return shipped
-    own = learning.grow_forest(rows.subset(is_credible.nonzero()[0]), shipped.features, _TREES)
-    refitted = replace(shipped, forest=shipped.forest.averaged_with(own))
-    return learning.calibrate(refitted, rows, rows.logits(refitted.forest))
+    credible = rows.subset(is_credible.nonzero()[0])
+    # The new trees only add to the shipped ones, so what those know of near misses stays.
+    forest = fitting.grow_forest(credible, shipped.features, _TREES, shipped.forest)
+    refitted = replace(shipped, forest=forest)
+    return fitting.calibrate(refitted, rows, rows.logits(refitted.forest))
 
 
 def _cross_validate(method: Method, shipped: Reranker, rows: TrainingSet, folds: Ints) -> Floats:

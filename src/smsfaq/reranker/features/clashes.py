@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,35 +10,88 @@ import regex
 
 from smsfaq.indexing.fields import Field
 from smsfaq.ragged import Floats, Ints
-from smsfaq.reranker.features.comparison import SYNONYM, Comparison
+from smsfaq.reranker.features.comparison import Comparison
 from smsfaq.text import english
 from smsfaq.text.language import Language
 
 # A text's marks are bits: one for a negation, and one for each question word.
 _NEGATION = 1
-_CODE = regex.compile(r"[bcdek]|[a-z]{1,2}[+#-]+|\p{Sc}")
+_CODE = regex.compile(r"[b-hj-z]|i{2,3}|iv|vi{1,3}|ix|[a-z]{1,2}[+#-]+|\p{Sc}")
+# These are codes only in a place where the other text has one, as in `hepatitis a`.
+_WORDS_OR_CODES = ("a", "i")
 _marks_by_field: WeakKeyDictionary[Field, Ints] = WeakKeyDictionary()
 
 
 def numbers(c: Comparison) -> Floats:
     """Each side has a number, code, day or month that the other lacks."""
-    is_label = _label_test(c.message.language)
-    slots = [slot for slot, unit in enumerate(c.message.units) if is_label(unit)]
-    if not slots:
-        return _none(c)
-    labels = np.array(list(map(is_label, c.text_unit_names)))
-    # Any likeness of a synonym's strength counts, as between `96` and `1996`.
-    is_alike = c.likeness >= SYNONYM
-    ours = ~np.logical_or.reduceat(is_alike[slots], c.spans.starts, axis=1).all(axis=0)
-    theirs = np.logical_or.reduceat(labels & ~is_alike.any(axis=0), c.spans.starts)
-    clash: Floats = -(ours & theirs).astype(np.float32)
+    is_code, clash = _code_test(c.message.language), _none(c)
+    ours = c.message.units
+    if not any(is_code(unit) or unit in _WORDS_OR_CODES for unit in ours[1:]) and not is_code(
+        ours[0]
+    ):
+        return clash
+    for place, theirs in enumerate(c.texts):
+        own, other = _codes(ours, theirs, is_code), _codes(theirs, ours, is_code)
+        clash[place] = -bool(own - other and other - own)
     return clash
+
+
+def _codes(units: list[str], others: list[str], is_code: Callable[[str], bool]) -> set[str]:
+    before_codes = {before for before, unit in pairwise(others) if is_code(unit)}
+    doubtful = (
+        u for before, u in pairwise(units) if u in _WORDS_OR_CODES and before in before_codes
+    )
+    return {*filter(is_code, units), *doubtful}
 
 
 def negation(c: Comparison) -> Floats:
     """Only one side is negative."""
     message, texts = _marks(c)
     return -((texts ^ message) & _NEGATION).astype(np.float32)
+
+
+def polarity(c: Comparison) -> Floats:
+    """`negation`, or both sides are negative but deny different things that both mention."""
+    clash, language = negation(c), c.message.language
+    if _marks(c)[0] & _NEGATION:
+        ours = c.message.units
+        for place in (clash == 0).nonzero()[0].tolist():
+            theirs = c.texts[place]
+            own, other = _denied(ours, language), _denied(theirs, language)
+            only_own, only_other = (own - other) & {*theirs}, (other - own) & {*ours}
+            is_moved = only_own and only_other if len(own) == len(other) else only_own or only_other
+            clash[place] = -bool(is_moved)
+    return clash
+
+
+def _denied(units: list[str], language: Language) -> set[str]:
+    """Return the first content word after each negation."""
+    marks = _marks_by_stem(language)
+    after = (units[at + 1 :] for at, unit in enumerate(units) if marks.get(unit) == _NEGATION)
+    content = {unit for unit in units if unit not in marks and language.is_content_word(unit)}
+    return {next(filter(content.__contains__, rest), "") for rest in after}
+
+
+def reason(c: Comparison) -> Floats:
+    """One side asks why, and the other has another question word."""
+    message, texts = _marks(c)
+    if message <= _NEGATION:
+        return _none(c)
+    phrases = _why_phrases(c.message.language)
+
+    def asks_why(units: list[str]) -> bool:
+        text = f" {' '.join(units)} "
+        return any(phrase in text for phrase in phrases)
+
+    differs = np.array(list(map(asks_why, c.texts))) != asks_why(c.message.units)
+    clash: Floats = -(differs & (texts > _NEGATION)).astype(np.float32)
+    return clash
+
+
+@cache
+def _why_phrases(language: Language) -> list[str]:
+    stems = ([language.stems(word)[0] for word in phrase] for phrase in language.lists.why)
+    return [f" {' '.join(phrase)} " for phrase in stems]
 
 
 def question_word(c: Comparison) -> Floats:
@@ -63,15 +117,33 @@ def opposites(c: Comparison) -> Floats:
 
 
 def direction(c: Comparison) -> Floats:
-    """The message goes from one thing to another, and the text the other way."""
-    clash, units, weights = _none(c), c.message.units, c.message.weights
-    for at in range(1, len(units) - 1):
-        if units[at] == "to" and min(weights[at - 1], weights[at + 1]) > 0.35:
-            reverse = f" {units[at + 1]} to {units[at - 1]} "
-            same = f" {units[at - 1]} to {units[at + 1]} "
-            texts = (f" {' '.join(text)} " for text in c.texts)
-            clash[[reverse in text and same not in text for text in texts]] = -1
+    """Something is where the message goes to and the text comes from, or the other way round."""
+    clash, language = _none(c), c.message.language
+    origins, goals = _ends(c.message.units, language)
+    for place, text in enumerate(c.texts if origins or goals else ()):
+        their_origins, their_goals = _ends(text, language)
+        crossed = len(origins & their_goals) + len(goals & their_origins)
+        clash[place] = -(crossed > len(origins & their_origins) + len(goals & their_goals))
     return clash
+
+
+def _ends(units: list[str], language: Language) -> tuple[set[str], set[str]]:
+    """Return the content words that an English text names as origins, and as goals."""
+    origins, goals, run, role = set[str](), set[str](), list[str](), None
+    for unit in units if "to" in units or "from" in units or "into" in units else ():
+        if unit in ("to", "into"):
+            # In `savings to checking`, no word marks the origin.
+            origins.update(run[-1:] if role is None else ())
+            role, run = goals, []
+        elif unit == "from":
+            role, run = origins, []
+        elif language.is_content_word(unit):
+            run.append(unit)
+            if role is not None:
+                role.add(unit)
+        elif run:
+            role, run = None, []
+    return origins - goals, goals - origins
 
 
 def _none(c: Comparison) -> Floats:
@@ -112,14 +184,14 @@ def _opposites_of(stem: str, language: Language) -> list[str]:
 
 
 @cache
-def _label_test(language: Language) -> Callable[[str], bool]:
+def _code_test(language: Language) -> Callable[[str], bool]:
     calendar = {language.stems(word)[0] for word in language.lists.calendar}
 
     @lru_cache(maxsize=10_000)
-    def is_label(unit: str) -> bool:
+    def is_code(unit: str) -> bool:
         return unit[0].isdigit() or unit in calendar or _CODE.fullmatch(unit) is not None
 
-    return is_label
+    return is_code
 
 
 @cache

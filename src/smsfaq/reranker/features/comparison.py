@@ -39,6 +39,18 @@ class MessageUnits:
         return np.array([unit.weight for unit in self._units], np.float32)
 
     @cached_property
+    def sureness(self) -> Floats:
+        """For each of `units`: 1 if it is a known word or a number as typed, and otherwise 0.5."""
+        listed, typed = self.language.frequencies, self.reading.typed
+        return np.array(
+            [
+                1 if word in typed and (word in listed or not listed or not word.isalpha()) else 0.5
+                for word in self.reading.words
+                for _ in self.known.of(word)
+            ]
+        )
+
+    @cached_property
     def weight(self) -> float:
         """The sum of `weights`."""
         return sum([unit.weight for unit in self._units])

@@ -46,3 +46,17 @@ def text_gap(c: Comparison) -> Floats:
 def substitution(c: Comparison) -> Floats:
     """Minus the smaller of the two gaps: low when each side has a rare word of its own."""
     return np.maximum(message_gap(c), text_gap(c))
+
+
+def other_gaps(c: Comparison) -> Floats:
+    """Minus the weight that only one side has, the rarest such unit of each side aside."""
+    total = np.add.reduce(c.message_gaps) + c.spans.sums(c.text_gaps)
+    gaps: Floats = -total - message_gap(c) - text_gap(c)
+    return gaps
+
+
+def swap(c: Comparison) -> Floats:
+    """`substitution`, fading as more differs, and halved if the message's word may be misread."""
+    typed_gap = -np.maximum.reduce(c.message_gaps * c.message.sureness[:, None])
+    faded: Floats = np.maximum(typed_gap, text_gap(c)) * np.exp(2 * other_gaps(c))
+    return faded
