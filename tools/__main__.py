@@ -1,10 +1,10 @@
-"""Rebuild the shipped models: `python -m tools DATA_FOLDER [encoder] [rerankers]`."""
+"""Rebuild the shipped models: `python -m tools DATA_FOLDER [encoder] [rerankers] [danger]`."""
 
 from argparse import ArgumentParser
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1] / "src" / "smsfaq"
-_PARTS = ("encoder", "rerankers")
+_PARTS = ("encoder", "rerankers", "danger")
 _SEED = 0
 
 parser = ArgumentParser(prog="python -m tools")
@@ -21,3 +21,7 @@ if "rerankers" in parts:
     from .rerankers import build_rerankers
 
     build_rerankers(arguments.data, _PACKAGE / "reranker" / "models", _SEED)
+if "danger" in parts:
+    from .danger import build_danger_model
+
+    build_danger_model(_SEED)

@@ -129,7 +129,3 @@ def _threshold(model: DangerModel, has_wordings: bool) -> float:
         weighed = Urgency(contents, corpus, model).judge.weigh(routine, {})
         scores += [score for score, _ in weighed]
     return round(float(np.quantile(scores, 1 - _FALSE_ALARMS[has_wordings])), 3)
-
-
-if __name__ == "__main__":
-    build_danger_model(seed=0)

@@ -27,11 +27,11 @@ _TREES = 200
 _NEAR_MISS_TREES = 50
 _NEAR_MISS_FEATURES = {
     *(WORDING + name for name in "swap near_miss numbers polarity reason opposites".split()),
-    *(WORDING + "direction", "stems.substitution", "loose.stems.swap", CONTEXT + "wordings.own"),
+    *(WORDING + "direction", "loose.stems.swap", CONTEXT + "wordings.own", CONTEXT + "is_large"),
 }
 # A confident wrong answer is among the worst outcomes, and offering the entry costs little.
 _NEAR_MISS_COST = 4
-_SLIGHT_DIFFERENCE = -0.1
+_SLIGHT_DIFFERENCE = -0.3
 # Chosen among a few round values on the development messages; the model card has the method.
 _THRESHOLDS = {
     "with-encoder": {"threshold": 0.35, "sure": 0.65, "plausible": 0.25},

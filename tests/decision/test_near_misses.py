@@ -77,7 +77,11 @@ def test_an_opening_greeting_is_no_swapped_word(tmp_path):
 @pytest.mark.parametrize(
     ("question", "same", "other"),
     [
-        ("Is there a hepatitis B vaccine?", "any hepatitis b vaccine", "is there a hepatitis a vaccine"),
+        (
+            "Is there a hepatitis B vaccine?",
+            "any hepatitis b vaccine",
+            "is there a hepatitis a vaccine",
+        ),
         (
             "How do I move money from my savings to my checking?",
             "move money to my checking from my savings",
@@ -96,7 +100,11 @@ def test_another_code_direction_or_subject_is_not_answered(tmp_path, question, s
 def test_the_subject_of_the_whole_faq_does_not_decide(tmp_path):
     frames = ["What is {}?", "How does {} spread?", "How is {} treated?", "Who can catch {}?"]
     index = build(tmp_path, [frame.format("typhoid") for frame in frames])
-    strays = ["can i donate blood after typhoid", "does insurance pay for typhoid", "typhoid in 1906"]
+    strays = [
+        "can i donate blood after typhoid",
+        "does insurance pay for typhoid",
+        "typhoid in 1906",
+    ]
     assert "answer" not in {outcome.decision for outcome in index.ask_many(strays)}
     assert index.ask("wat does typhoid mean").matches[0].id == "What is typhoid?"
 

@@ -15,6 +15,8 @@ from smsfaq.text.normalizer import Reading
 _CLOSEST_WORDINGS = 3
 # A decoy says nothing against an entry that is this much closer, which is the same as no decoy.
 _SAFE_LEAD = 0.5
+# Between the sizes of the small and the large training FAQs.
+_LARGE_FAQ = 300
 _BEST_WORDING_MEASURES = (
     overlap.message_coverage,
     overlap.text_coverage,
@@ -58,6 +60,8 @@ def extract_features(candidates: Candidates, corpus: Corpus) -> Evidence:
 
     entries = every.entries[every.entries < corpus.shown]
     features = {name: values[: len(entries)] for name, values in features.items()}
+    # Among thousands of entries, some always look like a message by chance.
+    features[CONTEXT + "is_large"] = np.full(len(entries), corpus.shown >= _LARGE_FAQ)
     closest = _closest_wordings(features, every, closeness, entries, corpus)
     stems = MessageUnits(reading, corpus.texts.field("stems").units)
     _add_words(features, stems, closest, corpus)
