@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from smsfaq.cli import asking, building, enrich, labels, measuring, pairs, serving, tickets
+from smsfaq.cli import asking, building, chat, enrich, labels, measuring, pairs, serving, tickets
 from smsfaq.cli.output import PrintableFormatter, open_output, printable
 from smsfaq.errors import SmsFaqError
 
@@ -25,6 +25,7 @@ app = typer.Typer(
 app.command()(building.index)
 app.command()(enrich.enrich)
 app.command()(asking.ask)
+app.command()(chat.chat)
 app.command()(measuring.train)
 app.command("eval")(measuring.evaluate)
 app.command()(asking.normalize)

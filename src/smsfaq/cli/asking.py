@@ -34,7 +34,7 @@ def ask(
     """Answer a message, ask which entry is meant, or reject it."""
     index = smsfaq.Index.open(location)
     number, has_failed = 0, False
-    for batch in _batches(text):
+    for batch in message_batches(text):
         for outcome in index.ask_many(batch, domain=domain, explain=explain):
             number += 1
             if outcome.error:
@@ -60,7 +60,7 @@ def normalize(
     rewrite = smsfaq.Index.open(location).normalize if location else general
     rewrite("")
     has_failed = False
-    for number, line in enumerate((line for batch in _batches(text) for line in batch), 1):
+    for number, line in enumerate((line for batch in message_batches(text) for line in batch), 1):
         try:
             say(rewrite(line))
         except InputError as error:
@@ -71,7 +71,7 @@ def normalize(
     raise Exit(int(has_failed))
 
 
-def _batches(text: str | None) -> Iterator[list[str]]:
+def message_batches(text: str | None) -> Iterator[list[str]]:
     """Yield the messages that have arrived, so a pipe gets each reply before it sends again."""
     if text is not None:
         yield [text]

@@ -1,23 +1,20 @@
 """`smsfaq serve` and `smsfaq export`."""
 
-import inspect
 import os
 import sys
-from collections.abc import Callable
 from contextlib import closing
-from dataclasses import fields
 from enum import StrEnum
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 from typer.core import TyperCommand
 
 import smsfaq
+from smsfaq.cli.line_options import LinePath, line_and_location, with_line_options
 from smsfaq.cli.options import IndexLocation
 from smsfaq.cli.output import say
 from smsfaq.eval.files import make_private
 from smsfaq.line.handoff.settings import KEY_VARIABLE, HandoffSettings
-from smsfaq.line.settings import LineSettings
 from smsfaq.serve.settings import API_KEY_VARIABLE, ServerSettings
 
 _MOST_GAP_WORDINGS = 5000  # set by hand; grouping compares every pair
@@ -41,21 +38,11 @@ class ServeCommand(TyperCommand):
             formatter.write_text(f"{kind.secret_variable} turns on {kind.path()}. {kind.__doc__}")
 
 
-def _with_line_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Replace a command's `**` parameter by an option for each field of `LineSettings`."""
-    *parameters, _ = inspect.signature(command).parameters.values()
-    for field in fields(LineSettings):
-        option = Option(envvar=f"SMSFAQ_{field.name.upper()}", **field.metadata)
-        parameter = inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY)
-        annotation = Annotated[field.type, option]  # type: ignore[name-defined]
-        parameters.append(parameter.replace(default=field.default, annotation=annotation))
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    return command
-
-
-@_with_line_options
+@with_line_options
 def serve(
+    context: Context,
     location: IndexLocation = None,
+    line_path: LinePath = None,
     host: Annotated[str, Option(help="Any but loopback needs a key.")] = ServerSettings.host,
     port: Annotated[int, Option(min=0, max=65535, help="0 picks one.")] = ServerSettings.port,
     public_url: Annotated[
@@ -78,7 +65,7 @@ def serve(
     from smsfaq.line.replies import reply_warnings
     from smsfaq.serve.gateways import enabled_gateways
 
-    line = LineSettings(**line_options)
+    line, location = line_and_location(context, line_path, location, line_options)
     if check:
         entries, limit = smsfaq.Index.open(location).entries, line.max_segments
         warnings = "\n".join(reply_warnings(entries, limit, None))
