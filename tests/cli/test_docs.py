@@ -50,7 +50,9 @@ def serving(script):
             process.send_signal(signal.SIGTERM)
 
 
-@pytest.mark.parametrize("page", ["indexing.md", "asking.md", "training.md", "enrich.md"])
+@pytest.mark.parametrize(
+    "page", ["indexing.md", "asking.md", "training.md", "enrich.md", "conversation.md"]
+)
 def test_the_commands_of_a_page_run(page):
     assert "".join(map(run, commands(page)))
 
