@@ -54,9 +54,7 @@ class FollowUps:
             readings = [[*last, *words], [*last[: last.index(subject[0])], *words]]
         else:
             return None
-        content = [
-            w for w in words if self._language.is_content_word(w) and w not in self._pronouns
-        ]
+        content = [w for w in words if self._is_telling(w) and w not in self._pronouns]
         may_stand_alone = len(own) > (pronoun is not None)
         return FollowUp(tuple(map(join_words, readings)), tuple(content), may_stand_alone)
 
@@ -72,4 +70,8 @@ class FollowUps:
 
     def _subject(self, words: Sequence[str]) -> list[str]:
         vague = _GENERAL | self._pronouns | self._language.lists.asking
-        return [w for w in words if self._language.is_content_word(w) and w not in vague]
+        return [w for w in words if self._is_telling(w) and w not in vague]
+
+    def _is_telling(self, word: str) -> bool:
+        """`on` is a content word for the sake of `turn on`, but is too common to be a subject."""
+        return self._language.is_content_word(word) and self._language.information(word) > 0.1
