@@ -11,7 +11,7 @@ demo: $(VENV)/.installed
 		'do u sell goats' | $(BIN)/smsfaq ask $(DEMO)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
