@@ -58,6 +58,8 @@ def main() -> None:
     log.addHandler(handler := logging.StreamHandler())
     handler.setFormatter(PrintableFormatter())
     log.setLevel(logging.INFO)
+    # The matrices are small. On a busy machine, BLAS threads spin for seconds on each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # or it prints a line for every retry
     # Opening an index creates millions of lasting objects, so garbage is collected less often.
     gc.set_threshold(50_000, 20, 100)

@@ -1,6 +1,7 @@
 """The wordings' sentence vectors, and statistics of them over the whole FAQ."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from smsfaq.indexing.vector_cache import Encodings
 from smsfaq.ragged import Floats, Spans
@@ -22,7 +23,9 @@ class VectorSpace:
         """Each wording's rows among the codes."""
         self._entries = entries
         self.mean: Floats = vectors.mean(axis=0)
-        variances, axes = np.linalg.eigh(vectors.T @ vectors)
+        # With a core taken, two threads need seconds for what one does in milliseconds.
+        with threadpool_limits(1, "blas"):
+            variances, axes = np.linalg.eigh(vectors.T @ vectors)
         self._main_axes = np.ascontiguousarray(axes[:, -_SEARCH_DIMENSIONS:])
         blocks = -(-len(vectors) // _BLOCK)
         reduced = np.zeros(
