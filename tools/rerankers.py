@@ -18,13 +18,12 @@ from smsfaq.reranker.evidence import CONTEXT, WORDING, Evidence
 from smsfaq.reranker.extraction import extract_features
 from smsfaq.reranker.fitting import Bools, TrainingSet, grow_forest
 from smsfaq.reranker.forest import Forest
-from smsfaq.reranker.model import Reranker
+from smsfaq.reranker.model import NEAR_MISS_TREES, Reranker
 from smsfaq.text.language import load_language
 
 from .tasks import Task, draw_tasks
 
 _TREES = 200
-_NEAR_MISS_TREES = 50
 _NEAR_MISS_FEATURES = {
     *(WORDING + name for name in "swap near_miss numbers polarity reason opposites".split()),
     *(WORDING + "direction", "loose.stems.swap", CONTEXT + "wordings.own", CONTEXT + "is_large"),
@@ -34,7 +33,7 @@ _NEAR_MISS_COST = 4
 _SLIGHT_DIFFERENCE = -0.3
 # Chosen among a few round values on the development messages; the model card has the method.
 _THRESHOLDS = {
-    "with-encoder": {"threshold": 0.35, "sure": 0.65, "plausible": 0.25},
+    "with-encoder": {"threshold": 0.35, "sure": 0.7, "plausible": 0.25},
     "without-encoder": {"threshold": 0.25, "sure": 0.55, "plausible": 0.25},
 }
 # The trees lean on it so much that they rank real messages worse.
@@ -77,7 +76,7 @@ def grow(rows: TrainingSet, is_contrast: Bools, features: list[str]) -> Forest:
     is_near = rows.table[:, signs].min(axis=1) < _SLIGHT_DIFFERENCE
     in_contrasts = is_near * np.where(rows.is_right, 1, _NEAR_MISS_COST)
     weights = np.where(is_contrast.repeat(rows.spans.lengths), in_contrasts, 1)
-    return grow_forest(rows, features, _NEAR_MISS_TREES, likeness, weights, _NEAR_MISS_FEATURES)
+    return grow_forest(rows, features, NEAR_MISS_TREES, likeness, weights, _NEAR_MISS_FEATURES)
 
 
 def ask(task: Task, encoder: Encoder | None) -> Iterator[tuple[Evidence, Bools, bool]]:

@@ -43,6 +43,10 @@ class Forest:
             np.vstack([self.leaves, other.leaves]),
         )
 
+    def part(self, trees: slice, weight: float = 1) -> Self:
+        """Return some of the trees, with their output scaled."""
+        return type(self)(self.features[trees], self.thresholds[trees], self.leaves[trees] * weight)
+
     def to_json(self) -> dict[str, Any]:
         """Return plain lists, with the shortest decimals that read back exactly."""
         return {

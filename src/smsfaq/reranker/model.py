@@ -13,6 +13,9 @@ from smsfaq.ragged import Floats
 from smsfaq.reranker.evidence import Evidence
 from smsfaq.reranker.forest import Forest
 
+NEAR_MISS_TREES = 50
+"""How many of a shipped forest's last trees mark down near misses."""
+
 
 @dataclass(frozen=True)
 class Reranker:

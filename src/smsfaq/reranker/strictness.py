@@ -6,11 +6,17 @@ from smsfaq.encoders import NO_ENCODER
 from smsfaq.indexing.contents import Contents
 from smsfaq.reranker.model import Reranker, shipped_reranker
 
+# The training messages are model-written, so written wordings fit them better than real ones.
+# On the development messages, this keeps wrong answers about as rare as without such wordings.
+_SURE_WITH_WRITTEN = 0.8
+
 
 def reranker_of(contents: Contents) -> Reranker:
     """Return the trained model, or else the shipped one, as strict as the user set it."""
     shipped = shipped_reranker(has_encoder=contents.encoder != NO_ENCODER)
     model = Reranker.from_json(contents.training.reranker) if contents.training else shipped
+    if contents.written and not contents.estimated_goal:
+        model = replace(model, sure=max(model.sure, _SURE_WITH_WRITTEN))
     if goal := contents.estimated_goal:
         # An estimate from other FAQs never lowers a bar that this FAQ's labels raised.
         least = model.sure if model.sure > shipped.sure else 0

@@ -12,7 +12,7 @@ from smsfaq.ragged import Floats, Ints
 from smsfaq.records import LabelledMessage
 from smsfaq.reranker import fitting
 from smsfaq.reranker.fitting import Bools, TrainingSet
-from smsfaq.reranker.model import Reranker, shipped_reranker
+from smsfaq.reranker.model import NEAR_MISS_TREES, Reranker, shipped_reranker
 from smsfaq.training.held_out import ask_held_out
 from smsfaq.training.report import Figures, TrainingReport
 from smsfaq.training.thresholds import BestMatches, with_thresholds
@@ -21,7 +21,8 @@ Method = Literal["kept", "recalibrated", "refitted"]
 
 # All set by hand, by cross-validation on FIRE's training messages and the training FAQs.
 _FEWEST_TO_FIT = {"kept": 0, "recalibrated": 40, "refitted": 150}
-_TREES = 30
+_TREES = 100
+_OWN_SHARE = 0.7
 _PLAIN_MATCH = 0.97
 _LEAST_ANSWERABLE = 0.15
 
@@ -106,9 +107,12 @@ def _fit(method: Method, shipped: Reranker, rows: TrainingSet) -> Reranker:
     if not has_right.any():
         return shipped
     credible = rows.subset(is_credible.nonzero()[0])
-    # The new trees only add to the shipped ones, so what those know of near misses stays.
-    forest = fitting.grow_forest(credible, shipped.features, _TREES, shipped.forest)
-    refitted = replace(shipped, forest=forest)
+    # The trees for near misses keep their whole weight, so that no labels can teach them away.
+    guards = shipped.forest.part(slice(-NEAR_MISS_TREES, None))
+    grown = fitting.grow_forest(credible, shipped.features, _TREES, guards)
+    own = grown.part(slice(NEAR_MISS_TREES, None), _OWN_SHARE)
+    likeness = shipped.forest.part(slice(-NEAR_MISS_TREES), 1 - _OWN_SHARE)
+    refitted = replace(shipped, forest=likeness + own + guards)
     return fitting.calibrate(refitted, rows, rows.logits(refitted.forest))
 
 
