@@ -27,8 +27,8 @@ from .danger_text import Examples, examples
 
 _DEVELOPMENT = [Path(__file__).parents[1] / "benchmarks/urgency" / n for n in ("health", "fraud")]
 # The thresholds flag these shares of the routine development messages: from the FAQ alone, and
-# with written wordings.
-_FALSE_ALARMS = (0.09, 0.065)
+# with written wordings. Any lower, and recall falls fast.
+_FALSE_ALARMS = (0.107, 0.082)
 # These were compared on the development messages.
 _ROUTINE_LOGIT = -1.5
 _NETWORKS = 3

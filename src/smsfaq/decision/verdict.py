@@ -16,7 +16,7 @@ _CLEAR_LEAD = 0.35
 _LEAST_RELATED = 0.01
 """An entry that scores less is never offered or suggested."""
 _MOST_KEYWORDS = 2
-_NEGLIGIBLE_WEIGHT = 0.2
+_NEGLIGIBLE_WEIGHT = 0.15
 """A missing word that weighs less, as `the` does, is not counted as missing."""
 
 

@@ -105,7 +105,8 @@ class Dialogue:
         return with_answer(replace(choice, chosen=chosen, chosen_key=key), entry, self._settings)
 
     def _follow_up(self, alone: Outcome, last: Message) -> Message | None:
-        if _is_stored(alone) or not self._follow_ups.read(alone.normalized, last.text):
+        is_number = not any(map(str.isalpha, alone.text))  # `1` would be read as the pronoun `one`
+        if is_number or _is_stored(alone) or not self._follow_ups.read(alone.normalized, last.text):
             return None
         # A question that got a menu is about the entry that the sender picked.
         picked = self.snapshot.entries_by_key.get(last.chosen_key)
@@ -125,7 +126,8 @@ class Dialogue:
         best = max(
             outcomes, key=lambda o: (o.urgent, o.offered == 1, o.offered > 1, o.suggested > 0)
         )
-        if follow_up.may_stand_alone and alone.offered and not (best.offered or best.urgent):
+        finds_entry = alone.offered or alone.suggested
+        if follow_up.may_stand_alone and finds_entry and not (best.offered or best.urgent):
             return None
         message = answered(best, self.snapshot, self._settings)
         return replace(message, text=alone.text, read_as=best.text, follows=last.id)
