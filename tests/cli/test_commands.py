@@ -24,7 +24,7 @@ def test_index_train_ask_and_eval(smsfaq, examples, tmp_path):
     messages = examples / "messages.csv"
     assert "60 entries" in run("index", examples / "faq.csv", "--encoder", "none")
     assert "at most 10.0% wrong" in run("train", messages, "--max-wrong", "10%")
-    assert json.loads(run("info", "--json"))["labels"] == 191
+    assert json.loads(run("info", "--json"))["labels"] == 190  # `???` has no words
     assert "[card-block" in run("ask", "hw 2 deactivte lost atm crd")
     made = json.loads(run("eval", messages, "--json", "--run", "run.txt", "--report", "r.html"))
     scored = json.loads(run("eval", messages, "--json", "--score-run", "run.txt"))

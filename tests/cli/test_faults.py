@@ -43,7 +43,9 @@ def run(arguments, **options):
 
 
 def files():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    """An empty file holds nothing: the label store is made before its first write can fail."""
+    found = (path for path in Path().rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in found if path.stat().st_size}
 
 
 def room_for(size):

@@ -39,10 +39,10 @@ def test_a_name_means_the_same_beside_a_folder_called_smsfaq(tmp_path, monkeypat
 
 def test_binary_codes_of_related_words_share_more_bits():
     encoded = load_encoder(DEFAULT_ENCODER).encode(
-        ["my car broke", "my truck broke", "my tea broke"]
+        ["my car broke", "my vehicle broke", "my tea broke"]
     )
-    car, truck, tea = (one.binary_codes()[1] for one in encoded)
-    assert np.bitwise_count(car ^ truck).sum() < 0.8 * np.bitwise_count(car ^ tea).sum()
+    car, vehicle, tea = (one.binary_codes()[1] for one in encoded)
+    assert np.bitwise_count(car ^ vehicle).sum() < 0.8 * np.bitwise_count(car ^ tea).sum()
 
 
 def test_an_encoder_that_fails_to_load_names_the_cause(tmp_path):

@@ -92,7 +92,9 @@ def test_a_measured_goal_bounds_the_direct_answers(seed, goal, threshold):
     scores = rng.uniform(0.2, 0.99, 300)
     is_right = (rng.uniform(size=300) < scores) | (scores > 0.85)
     best = BestMatches(scores, is_right, np.ones(300, bool), 300)
-    model, measured = with_thresholds(SHIPPED, SHIPPED, best, TrainingSettings(goal, threshold))
+    model, measured = with_thresholds(
+        SHIPPED, SHIPPED, best, best, TrainingSettings(goal, threshold)
+    )
     assert measured == goal
     assert threshold in (None, model.threshold)
     assert model.sure >= SHIPPED.sure

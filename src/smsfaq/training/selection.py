@@ -71,8 +71,12 @@ def train(contents: Contents, labels: Sequence[LabelledMessage]) -> tuple[Traini
     for trial in trials[1:]:
         best = trial if _is_better(trial, best) else best
     fitted = _fit(best.method, shipped, best.rows)
-    matches = BestMatches(*best.leaders(), best.rows.is_answerable, len(tried))
-    reranker, most_wrong = with_thresholds(fitted, shipped, matches, contents.training_settings)
+    after, before = (
+        BestMatches(*trial.leaders(), trial.rows.is_answerable, len(tried))
+        for trial in (best, trials[0])
+    )
+    settings = contents.training_settings
+    reranker, most_wrong = with_thresholds(fitted, shipped, after, before, settings)
     report = TrainingReport(
         labels=len(examples),
         tried=len(tried),

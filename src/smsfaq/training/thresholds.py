@@ -13,6 +13,8 @@ from smsfaq.reranker.model import Reranker
 
 # The rule of three: it takes 3 / share trials with no error to show, at 95%, a share that low.
 _RULE_OF_THREE = 3
+# Set by hand, so that one wrong label cannot end all direct answers.
+_HIGHEST_UNASKED_BAR = 0.85
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,16 @@ class BestMatches:
 
 
 def with_thresholds(
-    fitted: Reranker, shipped: Reranker, best: BestMatches, settings: TrainingSettings
+    fitted: Reranker,
+    shipped: Reranker,
+    best: BestMatches,
+    untrained: BestMatches,
+    settings: TrainingSettings,
 ) -> tuple[Reranker, float | None]:
     """Return the model with its thresholds, and the goal if the labels could measure it."""
     # Labels are seldom a fair sample, so they never lower the bar for a direct answer.
     sure = max(shipped.sure, float(fitted.probabilities(np.array(logit(shipped.sure)))))
+    sure = _no_more_wrong(best, untrained, shipped.sure, sure)
     goal = settings.most_wrong
     if goal and (measured := _measured_threshold(best, goal)):
         threshold = settings.threshold or measured
@@ -41,6 +48,14 @@ def with_thresholds(
     if fitted is not shipped:
         threshold = best_threshold(best.scores, best.is_right, best.is_answerable, threshold)
     return replace(fitted, threshold=settings.threshold or threshold, sure=sure), None
+
+
+def _no_more_wrong(best: BestMatches, untrained: BestMatches, before: float, least: float) -> float:
+    """Raise the bar until direct answers are wrong no more often than they were without labels."""
+    were_direct = untrained.scores[: untrained.labelled] >= before
+    was_wrong = ~untrained.is_right[: untrained.labelled][were_direct]
+    share = float(was_wrong.sum()) / max(len(was_wrong), 1)
+    return min(_measured_sure(best, share, least), max(least, _HIGHEST_UNASKED_BAR))
 
 
 def _measured_threshold(best: BestMatches, goal: float) -> float | None:
