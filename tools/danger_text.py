@@ -1,21 +1,15 @@
 """The clauses that teach the general model of danger."""
 
-import csv
 import random
 from dataclasses import dataclass
-from pathlib import Path
 
-from smsfaq.text.language import load_language
 from smsfaq.text.normalizer import normalize
-from smsfaq.text.padding import Padding
-from smsfaq.text.tokens import join_words, tokenize
 
+from .batches import as_encoded
 from .noise import as_sms
+from .topics import OWN_DATA, read_rows
 
-_DATA = Path(__file__).parent / "data"
 _STORIES = "everyday stories"
-_ENGLISH = load_language("en")
-_PADDING = Padding(_ENGLISH)
 # These keep the command within a few minutes.
 _MESSAGES_PER_ENTRY = 3
 _JOINED = 2500
@@ -34,7 +28,10 @@ class Examples:
 
 def examples(rng: random.Random) -> Examples:
     """Return the written messages, with noisy copies and with copies among other talk."""
-    signs, lookalikes = _rows(_DATA / "danger.csv"), _rows(_DATA / "danger-lookalikes.csv")
+    signs, lookalikes = (
+        read_rows(OWN_DATA / "danger.csv"),
+        read_rows(OWN_DATA / "danger-lookalikes.csv"),
+    )
     # The encoder was not tuned on the lookalikes, so they count twice.
     rows = signs + 2 * lookalikes
     urgent, routine = _texts(rows, "urgent") + _texts(signs, "sign"), _texts(rows, "routine")
@@ -46,20 +43,15 @@ def examples(rng: random.Random) -> Examples:
             _among(text, *(rng.choice(rng.choice([stories, routine])) for _ in "ab"), rng)
             for text in rng.choices(texts, k=_JOINED)
         ]
-        return list(map(_as_encoded, texts + noisy + joined))
+        return list(map(as_encoded, texts + noisy + joined))
 
     unchecked = [
-        [_as_encoded(text) for text in _some(messages, rng)]
-        for path in sorted((_DATA / "faqs").glob("*.csv"))
-        for row in _rows(path)
+        [as_encoded(text) for text in _some(messages, rng)]
+        for path in sorted((OWN_DATA / "faqs").glob("*.csv"))
+        for row in read_rows(path)
         if row["id"] and (messages := _texts([row], "messages"))
     ]
     return Examples(varied(urgent), varied(routine), unchecked)
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def _texts(rows: list[dict[str, str]], column: str) -> list[str]:
@@ -77,8 +69,3 @@ def _among(text: str, before: str, after: str, rng: random.Random) -> str:
     joint = rng.choice(["", "", "and", "and", "but", "also", "because", "and now"])
     opening = [*before.split(), joint][-lead:] if lead else []
     return " ".join([*opening, text, *after.split()[: room - lead]])
-
-
-def _as_encoded(text: str) -> str:
-    words = tokenize(text)
-    return join_words([words[place] for place in _PADDING.kept_places(words)])

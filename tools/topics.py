@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-_OWN = Path(__file__).parent / "data"
+OWN_DATA = Path(__file__).parent / "data"
 # The encoder never sees these, so the reranker learns how far to trust it on a new subject.
 # FAQs with written wordings are held out too.
 _HELD_OUT = {
@@ -76,16 +76,16 @@ def health_questions(data: Path) -> list[Intent]:
 
 def reordered_pairs(data: Path) -> list[tuple[str, str, bool]]:
     """Return PAWS's shorter pairs, which have the same words and may not mean the same."""
-    rows = _rows(data / "paws/pairs.csv")
+    rows = read_rows(data / "paws/pairs.csv")
     return [(r["first"], r["second"], r["same"] == "1") for r in rows if len(r["first"]) < 80]
 
 
 def own_faqs() -> Iterator[Topic]:
     """Yield the model-written FAQs."""
-    for path in sorted((_OWN / "faqs").glob("*.csv")):
-        rows, written_path = _rows(path), _OWN / "written" / path.name
+    for path in sorted((OWN_DATA / "faqs").glob("*.csv")):
+        rows, written_path = read_rows(path), OWN_DATA / "written" / path.name
         messages = _by_id(rows, "messages")
-        written = _by_id(_rows(written_path) if written_path.exists() else [], "wordings")
+        written = _by_id(read_rows(written_path) if written_path.exists() else [], "wordings")
         intents = [
             Intent(id, row["question"].split("|"), messages[id], row["answer"], written[id])
             for row in rows
@@ -97,7 +97,7 @@ def own_faqs() -> Iterator[Topic]:
 
 def contrasts() -> Iterator[Topic]:
     """Yield families of entries that differ in one slot of a frame."""
-    for row in _rows(_OWN / "contrasts.csv"):
+    for row in read_rows(OWN_DATA / "contrasts.csv"):
         frames = row["frames"].split("|")
         values = [value.split("=") for value in row["fillers"].split("|")]
         intents = []
@@ -116,7 +116,7 @@ def danger_signs() -> list[tuple[Intent, list[str]]]:
     """Return each sign with the messages that report it, and routine ones in the same words."""
     return [
         (Intent(row["sign"], [row["sign"]], row["urgent"].split("|")), row["routine"].split("|"))
-        for row in _rows(_OWN / "danger.csv")
+        for row in read_rows(OWN_DATA / "danger.csv")
     ]
 
 
@@ -130,7 +130,7 @@ def _clinc(data: Path) -> Iterator[Topic]:
 
 
 def _banking(data: Path) -> Iterator[Topic]:
-    rows = [*_rows(data / "banking77/train.csv"), *_rows(data / "banking77/test.csv")]
+    rows = [*read_rows(data / "banking77/train.csv"), *read_rows(data / "banking77/test.csv")]
     intents = list(_intents(row.values() for row in rows).values())
     for part in range(3):
         yield Topic("banking", f"banking-{part}", intents[part::3])
@@ -138,7 +138,7 @@ def _banking(data: Path) -> Iterator[Topic]:
 
 def _intent_sets(data: Path) -> Iterator[Topic]:
     for path in sorted((data / "intents").glob("*.csv")):
-        intents = _intents(row.values() for row in _rows(path) if row["intent"])
+        intents = _intents(row.values() for row in read_rows(path) if row["intent"])
         yield Topic("intents", path.stem, list(intents.values()))
 
 
@@ -162,6 +162,7 @@ def _by_id(rows: list[dict[str, str]], column: str) -> dict[str, list[str]]:
     return texts
 
 
-def _rows(path: Path) -> list[dict[str, str]]:
+def read_rows(path: Path) -> list[dict[str, str]]:
+    """Return a CSV file's rows by column name."""
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
